@@ -1,0 +1,89 @@
+import { groupBy, memoize } from "../groups.ts";
+import { sameJson } from "../json.ts";
+import type { Entry, Finding, Observation, Rule } from "./model.ts";
+import { pairByKey, pairMoved, pairPieces, type Matcher, type Pair } from "./pairing.ts";
+
+/** How a subject differs from the baseline. */
+export type Change = "new" | "worse" | "better" | "moved" | "gone";
+
+/**
+ * What it takes to accept a change. `nothing` holds as it is. The others fail until a plain `update`,
+ * until an update that may `widen`, or until a `fix`.
+ */
+export type Needs = "nothing" | "update" | "widen" | "fix";
+
+/** What became of one entry, or of one finding that has none. */
+export interface Movement {
+  /** `same` also covers a value within its slack, and an entry outside the measured scope. */
+  change: Change | "same";
+  needs: Needs;
+  entry?: Entry | undefined;
+  finding?: Finding | undefined;
+  /** The entry that this finding is a piece of. */
+  splitFrom?: Entry | undefined;
+}
+
+const UNRECORDED = { debt: "widen", level: "update", absolute: "fix" } as const;
+
+function judgeFound(entry: Entry, finding: Finding, rule: Rule): Pick<Movement, "change" | "needs"> {
+  const order = rule.compare(entry.value, finding.value);
+  if (finding.exemption || (order > 0 && !rule.tolerates?.(entry.value, finding.value))) {
+    return { change: "worse", needs: "widen" };
+  }
+  if (entry.file !== finding.file || entry.subject !== finding.subject) return { change: "moved", needs: "nothing" };
+  return { change: order > 0 || sameJson(entry.value, finding.value) ? "same" : "better", needs: "nothing" };
+}
+
+function judgePair({ entry, finding, pieces }: Pair, rule: Rule): Movement[] {
+  const own: Movement = finding
+    ? { ...judgeFound(entry, finding, rule), entry, finding }
+    : { change: "gone", needs: rule.kind === "level" ? "widen" : "nothing", entry };
+  return [
+    own,
+    ...pieces.map((piece): Movement => ({ change: "moved", needs: "nothing", finding: piece, splitFrom: entry })),
+  ];
+}
+
+function judgeRule(entries: Entry[], findings: Finding[], matcher: Matcher, observation: Observation): Movement[] {
+  const { rule } = matcher;
+  const free = new Set(findings);
+  const pairs = entries.map((entry): Pair => ({ entry, finding: undefined, pieces: [] }));
+  pairByKey(pairs, free, matcher);
+
+  const unseen = new Set(pairs.filter(({ entry, finding }) => !finding && !observation.inScope(entry)));
+  const measured = pairs.filter((pair) => !unseen.has(pair));
+  pairMoved(measured, free, matcher);
+  pairPieces(measured, free, matcher);
+  if (measured.some(({ finding }) => !finding)) {
+    const exempt = new Set(observation.exempt?.().filter((finding) => finding.rule === rule.name));
+    pairByKey(measured, exempt, matcher);
+    pairMoved(measured, exempt, matcher);
+  }
+  return [
+    ...measured.flatMap((pair) => judgePair(pair, rule)),
+    ...[...unseen].map(({ entry }): Movement => ({ change: "same", needs: "nothing", entry })),
+    ...[...free].map((finding): Movement => ({ change: "new", needs: UNRECORDED[rule.kind], finding })),
+  ];
+}
+
+/** Accounts for every entry and every reported finding, once each. */
+export function judge(entries: Entry[], observation: Observation, rules: Rule[]): Movement[] {
+  const entriesOf = groupBy(entries, ({ rule }) => rule);
+  const findingsOf = groupBy(observation.findings, ({ rule }) => rule);
+  const sketch = memoize((finding: Finding) => observation.sketch?.(finding));
+  const exists = (file: string): boolean => observation.exists?.(file) ?? false;
+  const judged = rules.flatMap((rule) => {
+    const allowed = rule.kind === "absolute" ? [] : (entriesOf.get(rule.name) ?? []);
+    if (rule.kind !== "absolute") entriesOf.delete(rule.name);
+    const findings = findingsOf.get(rule.name) ?? [];
+    findingsOf.delete(rule.name);
+    return judgeRule(allowed, findings, { rule, sketch, exists }, observation);
+  });
+  const [undeclared] = findingsOf.keys();
+  if (undeclared !== undefined) throw new Error(`a gate reported the rule "${undeclared}" without declaring it`);
+  // Turning a rule off is judged as a change of settings, so its entries simply go.
+  const retired = [...entriesOf.values()]
+    .flat()
+    .map((entry): Movement => ({ change: "gone", needs: "nothing", entry }));
+  return [...judged, ...retired];
+}

@@ -1,0 +1,123 @@
+import type { ZodType } from "zod";
+import { byCodePoint, type Json, type JsonObject } from "../json.ts";
+
+/** What a finding or an entry is about. It holds no line number, so it survives edits elsewhere. */
+export interface Key {
+  rule: string;
+  /** A POSIX path from the root. */
+  file: string;
+  subject: string;
+  /** A scheme, platform or adapter, where one subject has a value for each. */
+  variant?: string | undefined;
+}
+
+/** One thing that a gate measured. */
+export interface Finding extends Key {
+  line: number;
+  value: Json;
+  limit?: Json | undefined;
+  message: string;
+  /** Other things in the file go by this subject too, so only similar content may share an entry. */
+  ambiguous?: boolean | undefined;
+  /** Why this is not reported, as in "generated". Such a finding matters only if it is baselined. */
+  exemption?: string | undefined;
+}
+
+/** One accepted finding. */
+export interface Entry extends Key {
+  value: Json;
+  sketch?: string | undefined;
+}
+
+/** The reason given for accepting a worse entry. `from` is absent for new debt, and `to` for a dropped level. */
+export interface EntryWidening extends Key {
+  from?: Json | undefined;
+  to?: Json | undefined;
+  exemption?: string | undefined;
+  reason: string;
+}
+
+/** The reason given for loosening a setting. */
+export interface SettingWidening {
+  setting: string[];
+  from?: Json | undefined;
+  to?: Json | undefined;
+  reason: string;
+}
+
+export type Widening = EntryWidening | SettingWidening;
+
+/** What is committed for one gate. */
+export interface Baseline {
+  gate: string;
+  /** The version of each rule that was on. */
+  rules: Record<string, number>;
+  settings: JsonObject;
+  entries: Entry[];
+  widenings: Widening[];
+}
+
+/**
+ * `debt` is fixed when absent and fails under `--strict`. A `level` fails when absent.
+ * An `absolute` finding always fails and is never baselined.
+ */
+export type RuleKind = "debt" | "level" | "absolute";
+
+/** What the ratchet needs to know of a rule. It never looks inside a value itself. */
+export interface Rule<Value extends Json = Json> {
+  name: string;
+  kind: RuleKind;
+  /** Raise it when the rule starts to find more, so that a plain update may record what that uncovers. */
+  version: number;
+  value: ZodType<Value>;
+  /** Positive when `after` is worse than `before`, negative when it is better. */
+  compare(before: Value, after: Value): number;
+  /** Whether a worse value is within the slack. */
+  tolerates?(before: Value, after: Value): boolean;
+  /** How far a value is over its limit. With it, the pieces of a split subject share one entry's allowance. */
+  excess?(value: Value, limit: Json | undefined): number;
+  /** A weight by which `list` puts the worst findings of all rules first. */
+  severity?(value: Value, limit: Json | undefined): number;
+  /** A change to one file can cause a finding in another, so `--changed` keeps this rule everywhere. */
+  crossFile?: boolean | undefined;
+  /** The subject is a second file, and the sketch is that of both ends. */
+  edge?: boolean | undefined;
+}
+
+/** What a gate saw, as far as judging goes. */
+export interface Observation<F extends Finding = Finding> {
+  findings: F[];
+  /** The findings that have an `exemption`. They are asked for only when an entry is missing. */
+  exempt?(): F[];
+  /** Whether this run would have found that key. Only such entries can be gone. */
+  inScope(key: Key): boolean;
+  /** A sketch of the finding's content. It is asked for only when something moved. */
+  sketch?(finding: F): string | undefined;
+  /** Whether a file is there. An edge follows only a file that has left its old path. */
+  exists?(file: string): boolean;
+}
+
+/** The identity of a finding or an entry. */
+export function keyOf(key: Key): string {
+  return `${key.rule}\0${key.file}\0${key.subject}\0${key.variant ?? ""}`;
+}
+
+/** Only the members that identify it. */
+export function pickKey({ rule, file, subject, variant }: Key): Key {
+  return { rule, file, subject, variant };
+}
+
+/** The order of a baseline. */
+export function byKey(a: Key, b: Key): number {
+  return (
+    byCodePoint(a.rule, b.rule) ||
+    byCodePoint(a.file, b.file) ||
+    byCodePoint(a.subject, b.subject) ||
+    byCodePoint(a.variant ?? "", b.variant ?? "")
+  );
+}
+
+/** Tells the two kinds of record apart. */
+export function isSettingWidening(widening: Widening): widening is SettingWidening {
+  return "setting" in widening;
+}
