@@ -1,0 +1,70 @@
+import { execFile, spawnSync } from "node:child_process";
+import { PawlError } from "../errors.ts";
+
+/** How a git command ended. */
+export interface GitResult {
+  /** Null when git could not be started. */
+  status: number | null;
+  stdout: Buffer;
+  stderr: string;
+}
+
+function failure(args: string[], detail: string): PawlError {
+  return new PawlError("git", `git ${args[0]} failed: ${detail.trim()}`);
+}
+
+/** Runs git in one folder. It takes no optional locks, and its messages are in English. */
+export class Git {
+  readonly #options;
+
+  constructor(cwd: string, env: NodeJS.ProcessEnv = process.env) {
+    this.#options = {
+      cwd,
+      env: { ...env, GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" },
+      maxBuffer: Infinity,
+      windowsHide: true,
+    };
+  }
+
+  /** Runs a command whose failure is an answer. */
+  attempt(args: string[], input?: string): GitResult {
+    const { status, stdout, stderr, error } = spawnSync("git", args, { ...this.#options, input });
+    return { status, stdout: stdout ?? Buffer.alloc(0), stderr: stderr?.toString() || (error?.message ?? "") };
+  }
+
+  /** The output of a command that must succeed. */
+  bytes(args: string[], input?: string): Buffer {
+    const { status, stdout, stderr } = this.attempt(args, input);
+    if (status !== 0) throw failure(args, stderr);
+    return stdout;
+  }
+
+  /** The first line that a command prints, or nothing if it fails. */
+  line(args: string[]): string | undefined {
+    const { status, stdout } = this.attempt(args);
+    return status === 0 ? stdout.toString().split("\n")[0] : undefined;
+  }
+
+  /** The records that a `-z` command prints. The command starts at once and runs beside the caller. */
+  records(args: string[]): Promise<string[]> {
+    return new Promise((resolve, reject) => {
+      execFile("git", args, { ...this.#options, encoding: "buffer" }, (error, stdout, stderr) => {
+        if (error) reject(failure(args, stderr.toString() || error.message));
+        else resolve(stdout.toString().split("\0").slice(0, -1));
+      });
+    });
+  }
+
+  /** The contents of objects, in the order asked for. A missing one is `undefined`. */
+  objects(names: string[]): (Buffer | undefined)[] {
+    if (names.length === 0) return [];
+    const output = this.bytes(["cat-file", "--batch"], `${names.join("\n")}\n`);
+    let at = 0;
+    return names.map(() => {
+      const start = output.indexOf("\n", at) + 1;
+      const size = /^\w+ \w+ (\d+)\n$/.exec(output.toString("utf8", at, start))?.[1];
+      at = size === undefined ? start : start + Number(size) + 1;
+      return size === undefined ? undefined : output.subarray(start, at - 1);
+    });
+  }
+}

@@ -1,0 +1,73 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { PawlError } from "../errors.ts";
+import { Cache, digest } from "./cache.ts";
+import { Git } from "./git.ts";
+
+/** The name of the config file, which also marks the root. */
+export const CONFIG_FILE = "pawl.json";
+
+/** The folder that Pawl judges, with its checkout if it is in one. */
+export interface Repo {
+  root: string;
+  /** Runs in the root. Absent outside a checkout. */
+  git: Git | undefined;
+  cache: Cache;
+}
+
+interface Checkout {
+  top: string;
+  commonDir: string;
+  env: NodeJS.ProcessEnv;
+}
+
+function nearestConfigFolder(folder: string): string | undefined {
+  if (existsSync(join(folder, CONFIG_FILE))) return folder;
+  return dirname(folder) === folder ? undefined : nearestConfigFolder(dirname(folder));
+}
+
+/** Hooks are given GIT_DIR with no work tree, which would make git take whatever folder it runs in for the top. */
+function gitEnvironment(): NodeJS.ProcessEnv {
+  const { GIT_DIR, GIT_WORK_TREE, ...rest } = process.env;
+  if (GIT_DIR === undefined || GIT_WORK_TREE === undefined) return rest;
+  return { ...rest, GIT_DIR: resolve(GIT_DIR), GIT_WORK_TREE: resolve(GIT_WORK_TREE) };
+}
+
+function findCheckout(folder: string): Checkout | undefined {
+  const env = gitEnvironment();
+  const { status, stdout, stderr } = new Git(folder, env).attempt(["rev-parse", "--show-toplevel", "--git-common-dir"]);
+  if (status === null || stderr.includes("not a git repository")) return undefined;
+  if (status !== 0) throw new PawlError("git", stderr.trim());
+  const [top = "", commonDir = ""] = stdout.toString().split("\n");
+  return { top: resolve(top), commonDir: resolve(folder, commonDir), env };
+}
+
+/** Opens `root`, or else the nearest folder upward that holds the config, the git top level, or here. */
+export function openRepo(root: string | undefined, cwd: string): Repo {
+  if (root !== undefined && !statSync(resolve(cwd, root), { throwIfNoEntry: false })?.isDirectory()) {
+    throw new PawlError("usage", `--root ${root} is not a folder`);
+  }
+  const chosen = root === undefined ? nearestConfigFolder(cwd) : realpathSync(resolve(cwd, root));
+  const checkout = findCheckout(chosen ?? cwd);
+  const folder = chosen ?? checkout?.top ?? cwd;
+  if (checkout)
+    return { root: folder, git: new Git(folder, checkout.env), cache: new Cache(join(checkout.commonDir, "pawl")) };
+  const home = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
+  return { root: folder, git: undefined, cache: new Cache(join(home, "pawl", digest(folder))) };
+}
+
+/** Whether git has a file in its index or in the last commit. */
+export function isTracked({ git }: Repo, path: string): boolean {
+  return git?.objects([`:./${path}`, `HEAD:./${path}`]).some((object) => object !== undefined) ?? false;
+}
+
+/** The modified, staged, deleted and untracked files under the root. */
+export async function changedFiles({ git }: Repo): Promise<string[]> {
+  if (!git) throw new PawlError("usage", "--changed needs a git checkout");
+  const lists = await Promise.all([
+    git.records(["diff", "-z", "--name-only", "--no-renames", "--relative", "--cached"]),
+    git.records(["ls-files", "-z", "--modified", "--others", "--exclude-standard"]),
+  ]);
+  return [...new Set(lists.flat())];
+}

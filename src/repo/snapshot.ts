@@ -1,0 +1,26 @@
+import { decode } from "../text.ts";
+
+/** A file's bytes with the id of exactly those bytes, or why it could not be read. */
+export type Content = { path: string; id: string; bytes: Uint8Array } | { path: string; error: string };
+
+/** The files under the root at one moment: the working tree, the index or a revision. Paths are POSIX. */
+export interface Snapshot {
+  /** The regular files that `wanted` accepts. Links, submodules and ignored files are not listed. */
+  list(wanted: (path: string) => boolean): string[];
+  /** The git blob id of a file's bytes, or nothing if it cannot be read. */
+  id(path: string): string | undefined;
+  /** Reads several files at once, which for a revision costs one call to git. */
+  read(paths: string[]): Content[];
+}
+
+/** Larger files are not read. */
+export const MAX_FILE_BYTES = 32 * 1024 * 1024;
+
+/** Why a file over the limit was not read. */
+export const TOO_LARGE = `it is larger than the limit of ${MAX_FILE_BYTES / 1024 / 1024} MiB`;
+
+/** One file as text, or nothing if it cannot be read. */
+export function readText(snapshot: Snapshot, path: string): string | undefined {
+  const [content] = snapshot.read([path]);
+  return content && "bytes" in content ? decode(content.bytes) : undefined;
+}

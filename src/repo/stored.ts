@@ -1,0 +1,42 @@
+import type { Git } from "./git.ts";
+import { MAX_FILE_BYTES, TOO_LARGE, type Content, type Snapshot } from "./snapshot.ts";
+
+/** Files that are read from git's objects. */
+class StoredFiles implements Snapshot {
+  readonly #git: Git;
+  readonly #ids = new Map<string, string>();
+
+  /** Each record is a mode, a blob id and any further fields, then a tab and the path. */
+  constructor(git: Git, records: string[]) {
+    this.#git = git;
+    for (const record of records) {
+      if (!record.startsWith("100")) continue;
+      const tab = record.indexOf("\t");
+      this.#ids.set(record.slice(tab + 1), record.slice(7, tab).replace(/^blob | \d$/, ""));
+    }
+  }
+
+  list(wanted: (path: string) => boolean): string[] {
+    return [...this.#ids.keys()].filter(wanted);
+  }
+
+  id(path: string): string | undefined {
+    return this.#ids.get(path);
+  }
+
+  read(paths: string[]): Content[] {
+    const listed = paths.filter((path) => this.#ids.has(path));
+    const blobs = this.#git.objects(listed.map((path) => this.#ids.get(path)!));
+    const found = new Map(listed.map((path, at) => [path, blobs[at]]));
+    return paths.map((path) => {
+      const bytes = found.get(path);
+      if (!bytes) return { path, error: "git has no object for it" };
+      return bytes.length > MAX_FILE_BYTES ? { path, error: TOO_LARGE } : { path, id: this.#ids.get(path)!, bytes };
+    });
+  }
+}
+
+/** The files as they are staged. */
+export async function openIndex(git: Git): Promise<Snapshot> {
+  return new StoredFiles(git, await git.records(["ls-files", "-z", "--stage"]));
+}

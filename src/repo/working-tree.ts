@@ -1,0 +1,127 @@
+import { createHash } from "node:crypto";
+import { lstatSync, readFileSync, type Stats } from "node:fs";
+import { isAbsent } from "../errors.ts";
+import type { Cache } from "./cache.ts";
+import type { Git } from "./git.ts";
+import { MAX_FILE_BYTES, TOO_LARGE, type Content, type Snapshot } from "./snapshot.ts";
+import { Stamps } from "./stamps.ts";
+import { openIndex } from "./stored.ts";
+
+interface Listing {
+  paths: string[];
+  /** Files that a sparse checkout leaves off the disk. They are read from the index, or they would seem deleted. */
+  sparse?: { paths: Set<string>; index: Snapshot };
+}
+
+// A file that was read for its id is usually asked for next, so a little is kept in hand.
+const HELD_BYTES = 8 * 1024 * 1024;
+
+async function listCheckout(git: Git): Promise<Listing> {
+  const records = await git.records(["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"]);
+  // A conflicted file is listed once for each stage.
+  const paths = records.filter((record, at) => record !== records[at - 1]).map((record) => record.slice(2));
+  const skipped = records.filter((record) => record.startsWith("S")).map((record) => record.slice(2));
+  return skipped.length > 0 ? { paths, sparse: { paths: new Set(skipped), index: await openIndex(git) } } : { paths };
+}
+
+async function listFolder(root: string): Promise<Listing> {
+  const { globby } = await import("globby");
+  const ignore = ["**/node_modules/**", "**/.git/**"];
+  return { paths: await globby("**", { cwd: root, dot: true, gitignore: true, followSymbolicLinks: false, ignore }) };
+}
+
+/** The files on disk: tracked or not, but never ignored. */
+export class WorkingTree implements Snapshot {
+  readonly #root: string;
+  readonly #listing: Listing;
+  readonly #stamps: Stamps;
+  readonly #stats = new Map<string, Stats | Error>();
+  readonly #ids = new Map<string, string | undefined>();
+  readonly #held = new Map<string, Content>();
+  #heldBytes = 0;
+
+  private constructor(root: string, listing: Listing, stamps: Stamps) {
+    this.#root = root;
+    this.#listing = listing;
+    this.#stamps = stamps;
+  }
+
+  static async open(root: string, git: Git | undefined, cache: Cache): Promise<WorkingTree> {
+    // Git lists the files while this process checks the stamps.
+    const listing = git ? listCheckout(git) : listFolder(root);
+    const stamps = new Stamps(root, cache);
+    return new WorkingTree(root, await listing, stamps);
+  }
+
+  list(wanted: (path: string) => boolean): string[] {
+    return this.#listing.paths.filter(
+      (path) => wanted(path) && (this.#stamps.id(path) !== undefined || this.#exists(path)),
+    );
+  }
+
+  id(path: string): string | undefined {
+    const stamped = this.#stamps.id(path);
+    if (stamped !== undefined || this.#ids.has(path)) return stamped ?? this.#ids.get(path);
+    const index = this.#indexFor(path);
+    if (index) return index.id(path);
+    if (this.#heldBytes > HELD_BYTES) {
+      this.#held.clear();
+      this.#heldBytes = 0;
+    }
+    const content = this.#readDisk(path);
+    this.#held.set(path, content);
+    this.#ids.set(path, "id" in content ? content.id : undefined);
+    this.#heldBytes += "bytes" in content ? content.bytes.length : 0;
+    return this.#ids.get(path);
+  }
+
+  read(paths: string[]): Content[] {
+    const stored = this.#listing.sparse?.index.read(paths.filter((path) => this.#indexFor(path))).toReversed();
+    return paths.map((path) =>
+      this.#indexFor(path) ? stored!.pop()! : (this.#held.get(path) ?? this.#readDisk(path)),
+    );
+  }
+
+  /** Keeps the ids that this run learnt. */
+  close(): void {
+    this.#stamps.save();
+  }
+
+  #stat(path: string): Stats | Error {
+    let stats = this.#stats.get(path);
+    try {
+      stats ??= lstatSync(`${this.#root}/${path}`);
+    } catch (error) {
+      // Such a name cannot be spelt as a string, so the file is there but out of reach.
+      stats = path.includes("\ufffd") ? new Error("its name is not UTF-8") : (error as Error);
+    }
+    this.#stats.set(path, stats);
+    return stats;
+  }
+
+  #exists(path: string): boolean {
+    const stats = this.#stat(path);
+    if (!(stats instanceof Error)) return stats.isFile();
+    return !isAbsent(stats) || this.#indexFor(path)?.id(path) !== undefined;
+  }
+
+  #indexFor(path: string): Snapshot | undefined {
+    const { sparse } = this.#listing;
+    return sparse?.paths.has(path) && isAbsent(this.#stat(path)) ? sparse.index : undefined;
+  }
+
+  #readDisk(path: string): Content {
+    const stats = this.#stat(path);
+    try {
+      if (stats instanceof Error) throw stats;
+      if (stats.size > MAX_FILE_BYTES) return { path, error: TOO_LARGE };
+      const bytes = readFileSync(`${this.#root}/${path}`);
+      const id = createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+      this.#stamps.record(path, id, stats);
+      return { path, id, bytes };
+    } catch (error) {
+      const { code, message } = error as NodeJS.ErrnoException;
+      return { path, error: code ? `it cannot be read (${code})` : message };
+    }
+  }
+}

@@ -1,0 +1,38 @@
+/**
+ * How a file is read. The first four are parsed and judged. A `component` is read only for its imports,
+ * and a `reference` only for the source files that it names.
+ */
+export type Dialect = "jsx" | "ts" | "tsx" | "dts" | "component" | "reference";
+
+const DIALECTS: Record<Dialect, string> = {
+  dts: String.raw`\.d\.(?:[cm]|\w+\.)?ts`,
+  ts: String.raw`\.[cm]?ts`,
+  tsx: String.raw`\.tsx`,
+  jsx: String.raw`\.(?:[cm]?js|jsx)`,
+  component: String.raw`\.(?:vue|svelte|astro|mdx|html|g[jt]s|marko)`,
+  reference: [
+    String.raw`\.(?<![-.]lock\.)(?:ya?ml|toml|sh|mk|tf)`,
+    String.raw`(?:^|/)(?:package|manifest|angular|project|vercel|wrangler|firebase|app|deno|jsr)\.jsonc?`,
+    String.raw`(?:^|/)(?:nest-cli|function|ng-package|registry|codegen|generators|executors|collection)\.json`,
+    String.raw`(?:^|/)(?:Dockerfile|Makefile|Procfile|Justfile)`,
+  ].join("|"),
+};
+
+const NAMES = Object.keys(DIALECTS) as Dialect[];
+const ENDING = new RegExp(`(?:${NAMES.map((name) => `(${DIALECTS[name]})`).join("|")})$`, "i");
+
+/** Whether a path has a dialect. */
+export function isModulePath(path: string): boolean {
+  return ENDING.test(path);
+}
+
+/** The dialect of a path, or nothing for a file that no rule reads. */
+export function dialectOf(path: string): Dialect | undefined {
+  const match = ENDING.exec(path);
+  return match ? NAMES[match.indexOf(match[0], 1) - 1] : undefined;
+}
+
+/** Whether files of this dialect are parsed and judged. */
+export function isCode(dialect: Dialect | undefined): boolean {
+  return dialect !== undefined && dialect !== "component" && dialect !== "reference";
+}

@@ -1,0 +1,66 @@
+import type { Content, Snapshot } from "../repo/snapshot.ts";
+import { dialectOf } from "./dialect.ts";
+import type { FactStore } from "./fact-store.ts";
+import type { Facts } from "./facts.ts";
+import { ParserPool } from "./pool.ts";
+import type { Reading } from "./protocol.ts";
+import { foreignByName } from "./roles.ts";
+import { unparsedFacts } from "./scan.ts";
+
+/** Receives one file's facts. `id` is that of the bytes behind them, and absent if the file could not be read. */
+export type OnFacts = (path: string, id: string | undefined, facts: Facts) => void;
+
+const BATCH_FILES = 48;
+const BATCHES_PER_PROCESS = 3;
+
+function readingOf(path: string): Reading {
+  return { dialect: dialectOf(path)!, foreign: foreignByName(path) !== undefined };
+}
+
+async function parseBatch(contents: Content[], pool: ParserPool, store: FactStore, onFacts: OnFacts): Promise<void> {
+  const readable = contents.filter((content) => "bytes" in content);
+  for (const content of contents)
+    if ("error" in content) onFacts(content.path, undefined, unparsedFacts("", 1, content.error));
+  if (readable.length === 0) return;
+  const jobs = readable.map(({ path, bytes }) => ({ ...readingOf(path), bytes }));
+  const results = await pool.parse(jobs);
+  for (const [at, { path, id }] of readable.entries()) {
+    store.set(id, jobs[at]!, results[at]!);
+    onFacts(path, id, JSON.parse(results[at]!) as Facts);
+  }
+}
+
+function* missingBatches(
+  paths: Iterable<string>,
+  snapshot: Snapshot,
+  store: FactStore,
+  onFacts: OnFacts,
+): Generator<string[]> {
+  const batch: string[] = [];
+  for (const path of paths) {
+    const id = snapshot.id(path);
+    const stored = id && store.get(id, readingOf(path));
+    if (stored) onFacts(path, id, JSON.parse(stored) as Facts);
+    else if (batch.push(path) === BATCH_FILES) yield batch.splice(0);
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** Gives the facts of each path, in no fixed order. Only content that the store has never seen is parsed. */
+export async function loadFacts(
+  paths: Iterable<string>,
+  snapshot: Snapshot,
+  store: FactStore,
+  onFacts: OnFacts,
+): Promise<void> {
+  const pool = new ParserPool();
+  const batches = missingBatches(paths, snapshot, store, onFacts);
+  const feed = async (): Promise<void> => {
+    for (const batch of batches) await parseBatch(snapshot.read(batch), pool, store, onFacts);
+  };
+  try {
+    await Promise.all(Array.from({ length: pool.size * BATCHES_PER_PROCESS }, feed));
+  } finally {
+    pool.stop();
+  }
+}

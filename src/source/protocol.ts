@@ -1,0 +1,19 @@
+import type { Dialect } from "./dialect.ts";
+
+/** What a file's facts depend on, besides its bytes. */
+export interface Reading {
+  dialect: Dialect;
+  /** Its path shows that no rule judges it. */
+  foreign: boolean;
+}
+
+/** One file to be read into facts. */
+export interface Job extends Reading {
+  bytes: Uint8Array;
+}
+
+/** A parser process answers each batch of jobs with their facts, as JSON and in order. */
+export type Reply = { facts: string[] } | { error: string };
+
+/** Why a file that overflows the parser's stack has no facts. */
+export const TOO_DEEP = "it nests too deeply to be parsed";
