@@ -1,0 +1,44 @@
+BIN := node_modules/.bin
+INSTALLED := node_modules/.package-lock.json
+BUILT := dist/types/src/index.d.ts
+PEERS := bench/peers/node_modules/.package-lock.json
+SOURCE_FOLDERS := $(wildcard bin src gates probes)
+SOURCES := $(shell find $(SOURCE_FOLDERS) -type d -o -name '*.ts' ! -name '*.test.ts') rolldown.config.ts
+
+.PHONY: check test build lint format bench agreement
+
+# Pawl's gates, on Pawl.
+check: $(BUILT)
+	node dist/pawl.cjs check --frozen
+
+test: $(BUILT)
+	$(BIN)/vitest run
+
+build: $(BUILT)
+
+lint: $(INSTALLED)
+	$(BIN)/oxlint --deny-warnings
+	$(BIN)/oxfmt --check
+	$(BIN)/tsc
+
+format: $(INSTALLED)
+	$(BIN)/oxfmt
+
+# These two take REPO=path, a git checkout to measure on.
+bench: $(BUILT) $(PEERS)
+	$(BIN)/jiti bench/repolint.ts "$(REPO)"
+
+agreement: $(BUILT) $(PEERS)
+	$(BIN)/jiti bench/agreement.ts "$(REPO)"
+
+$(INSTALLED): package.json package-lock.json
+	npm ci --ignore-scripts
+	touch $@
+
+$(BUILT): $(INSTALLED) $(SOURCES)
+	npm run --silent prepare
+	touch $@
+
+$(PEERS): bench/peers/package.json
+	cd bench/peers && npm install
+	touch $@

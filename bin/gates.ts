@@ -1,0 +1,10 @@
+import type { GateListing } from "../src/gate.ts";
+
+/** Every gate and probe that Pawl ships. */
+export const GATES: GateListing[] = [
+  {
+    name: "repolint",
+    summary: "hold size, complexity, comments, dead exports, cycles and layering to a baseline",
+    load: async () => (await import("../gates/repolint/gate.ts")).repolint(),
+  },
+];

@@ -1,0 +1,51 @@
+import * as z from "zod";
+import type { Gate } from "../../src/gate.ts";
+import type { Rule } from "../../src/ratchet/model.ts";
+import { dialectOf, isCode } from "../../src/source/dialect.ts";
+import { activeRules, configProofs, configSchema, recallConfig, type ActiveRule, type Config } from "./config.ts";
+import { explain } from "./explain.ts";
+import { listInputs } from "./inputs.ts";
+import { measure } from "./measure.ts";
+
+const FIRST_SECTION = `{
+  "rules": {
+    "file-size": { "limit": 800, "slack": 20 },
+    "function-size": { "limit": 120, "slack": 5 },
+    "complexity": { "limit": 30 }
+  }
+}`;
+
+function ratchetRule({ rule, options: { slack = 0 } }: ActiveRule, value: z.ZodNumber): Rule<number> {
+  return {
+    name: rule.name,
+    kind: "debt",
+    version: rule.version,
+    value,
+    compare: (before, after) => after - before,
+    tolerates: (before, after) => after - before <= slack,
+    severity: (now, limit) => (typeof limit === "number" ? now / limit : 0),
+    ...(rule.measures === "size" && { excess: (now, limit) => Math.max(0, now - Number(limit)) }),
+    crossFile: rule.crossFile,
+    edge: rule.measures === "edge",
+  };
+}
+
+/** The gate on a repository's source. */
+export function repolint(): Gate<Config> {
+  const schema = configSchema();
+  const value = z.number();
+  return {
+    name: "repolint",
+    schema,
+    rules: (config) => activeRules(config).map((active) => ratchetRule(active, value)),
+    settings: (config) => config,
+    proofs: configProofs(),
+    recall: (settings) => recallConfig(settings, schema),
+    measure,
+    async detect(context) {
+      const { modules } = listInputs(await context.snapshot());
+      return modules.some((path) => isCode(dialectOf(path))) ? FIRST_SECTION : undefined;
+    },
+    subcommands: [{ usage: "explain [rule]", summary: "say what a rule wants and how to fix a finding", run: explain }],
+  };
+}

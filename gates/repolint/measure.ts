@@ -1,0 +1,62 @@
+import { matchGlobs } from "../../src/config/globs.ts";
+import { PawlError } from "../../src/errors.ts";
+import { narrowsTo, type GateContext, type Measurement } from "../../src/gate.ts";
+import type { Key } from "../../src/ratchet/model.ts";
+import { activeRules, type Config } from "./config.ts";
+import { listInputs } from "./inputs.ts";
+import type { LintFinding } from "./linter.ts";
+import { unparsed } from "./rules/unparsed.ts";
+import { sketcher } from "./sketches.ts";
+import { STANDINGS, type Survey } from "./survey.ts";
+import { Surveyor } from "./surveyor.ts";
+
+function checkGlobs(config: Config, paths: string[]): void {
+  const named = [
+    ...(config.include ?? []).map((glob) => ["include", glob] as const),
+    ...activeRules(config).flatMap(({ rule, options }) =>
+      (rule.globs?.(options) ?? []).map((glob) => [`rules.${rule.name}`, glob] as const),
+    ),
+  ];
+  const idle = named.find(([, glob]) => !paths.some(matchGlobs([glob])));
+  if (idle) throw new PawlError("nothing-measured", `no source files match "${idle[1]}" in repolint.${idle[0]}`);
+}
+
+function exemptCounts({ standings }: Survey): Record<string, number> {
+  const counts = (["e", "g", "m", "v"] as const).map(
+    (letter) => [STANDINGS[letter], standings.split(letter).length - 1] as const,
+  );
+  return Object.fromEntries(counts.filter(([, count]) => count > 0));
+}
+
+function nothingJudged(root: string, exempt: Record<string, number>): PawlError {
+  const reasons = Object.entries(exempt).map(([standing, count]) => `${count} ${standing}`);
+  const cause =
+    reasons.length > 0 ? `all are exempt (${reasons.join(", ")})` : `${root} holds no JavaScript or TypeScript`;
+  return new PawlError("nothing-measured", `no files matched: ${cause}`);
+}
+
+function scopeOf(survey: Survey): (key: Key) => boolean {
+  const broken = new Set(survey.unparsed);
+  const unsure = new Map(Object.entries(survey.unsure).map(([rule, paths]) => [rule, new Set(paths)]));
+  return ({ rule, file }) => rule === unparsed.name || !(broken.has(file) || unsure.get(rule)?.has(file));
+}
+
+/** Runs the rules over a snapshot. */
+export async function measure(config: Config, context: GateContext): Promise<Measurement<LintFinding>> {
+  const snapshot = await context.snapshot();
+  const inputs = listInputs(snapshot);
+  checkGlobs(config, inputs.modules);
+  let present: Set<string> | undefined;
+  const exists = (path: string): boolean => (present ??= new Set(inputs.modules)).has(path);
+  const edgeRules = activeRules(config).filter(({ rule }) => rule.measures === "edge");
+  const sketch = sketcher(snapshot, new Set(edgeRules.map(({ rule }) => rule.name)), exists);
+  const survey = await new Surveyor(config, context, snapshot, inputs).survey(sketch);
+
+  const files = inputs.modules.filter((_, at) => survey.standings[at] === "j");
+  const details = { exempt: exemptCounts(survey) };
+  if (files.length === 0) throw nothingJudged(context.root, details.exempt);
+  const examined = { files: files.filter((path) => narrowsTo(context.narrowing, path)).length };
+  let parsed: LintFinding[] | undefined;
+  const exempt = (): LintFinding[] => (parsed ??= JSON.parse(survey.exempt) as LintFinding[]);
+  return { findings: survey.findings, exempt, inScope: scopeOf(survey), sketch, exists, files, examined, details };
+}

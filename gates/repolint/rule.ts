@@ -1,0 +1,88 @@
+import * as z from "zod";
+import { globList } from "../../src/config/globs.ts";
+import type { JsonObject } from "../../src/json.ts";
+import type { Proofs } from "../../src/ratchet/settings.ts";
+import type { Facts, Span } from "../../src/source/facts.ts";
+import type { Project } from "../../src/source/project.ts";
+
+/** A parsed file, as a rule sees it. */
+export interface SourceFile {
+  path: string;
+  facts: Facts;
+}
+
+/** What a rule found. A higher value is worse. */
+export interface Hit {
+  /** What it is about. Leave line numbers out, so that it survives edits above it. */
+  subject: string;
+  message: string;
+  /** Defaults to 1, for something that is either there or not. */
+  value?: number;
+  limit?: number;
+}
+
+/** Something found in one file. */
+export interface FileHit extends Hit {
+  line: number;
+  /** The lines by whose content it is recognised after a move. Defaults to the whole file. */
+  content?: Span;
+  /** Other things in the file have the same subject. */
+  ambiguous?: boolean | undefined;
+}
+
+/** Something found in the import graph, at one of a file's `sites`. */
+export interface ProjectHit extends Hit {
+  file: string;
+  site: number;
+}
+
+/** What a rule makes of the import graph. */
+export interface ProjectVerdict {
+  hits: ProjectHit[];
+  /** Files whose hits may be incomplete. Their entries are kept. */
+  unsure?: string[];
+}
+
+/** A rule with its options applied. It has `file` or `project`. */
+export interface Check {
+  /** Must depend on the file and the options alone, since its result is cached by them. */
+  file?(file: SourceFile): FileHit[];
+  project?(project: Project): ProjectVerdict;
+}
+
+/** A repolint rule. */
+export interface LintRule<Options = JsonObject> {
+  name: string;
+  /** Raise it when the rule starts to find more. */
+  version: number;
+  /** A rule that a later Pawl adds is never `default`, so that upgrading turns nothing on. */
+  enabled: "default" | "opt-in";
+  /** What it asks of the code, and how to mend a finding. */
+  wants: string;
+  fix: string;
+  /** Its options, each described. `exclude` is added to every rule, and an option named `slack` is the ratchet's. */
+  options: z.ZodRawShape;
+  /** Which changes of each option are tighter. */
+  proofs?: Proofs;
+  /** `size` findings may be split into pieces. An `edge`'s subject is a second file. */
+  measures?: "size" | "edge";
+  sparesTests?: boolean;
+  /** It reads the import graph, through `project`. */
+  crossFile?: boolean;
+  /** Globs in the options that must each match a file. */
+  globs?(options: Options): string[];
+  create(options: Options): Check;
+}
+
+/** Infers a rule's options from their schemas. */
+export function defineRule<Shape extends z.ZodRawShape>(
+  rule: Omit<LintRule<z.output<z.ZodObject<Shape>>>, "options"> & { options: Shape },
+): LintRule {
+  return rule as LintRule<unknown>;
+}
+
+/** All of a rule's options, as the config spells them. */
+export function optionsSchema(rule: LintRule): z.ZodObject {
+  const exclude = globList().optional().describe("Files that this rule leaves alone.");
+  return z.strictObject({ ...rule.options, exclude });
+}

@@ -1,0 +1,29 @@
+import type { LintRule } from "./rule.ts";
+import { banner } from "./rules/banner.ts";
+import { commentedCode } from "./rules/commented-code.ts";
+import { complexity } from "./rules/complexity.ts";
+import { cycle } from "./rules/cycle.ts";
+import { essay } from "./rules/essay.ts";
+import { fileSize } from "./rules/file-size.ts";
+import { functionSize } from "./rules/function-size.ts";
+import { layering } from "./rules/layering.ts";
+import { marker } from "./rules/marker.ts";
+import { narrative } from "./rules/narrative.ts";
+import { orphan } from "./rules/orphan.ts";
+import { unparsed } from "./rules/unparsed.ts";
+
+/** The built-in rules. */
+export const RULES: LintRule[] = [
+  fileSize,
+  functionSize,
+  complexity,
+  essay,
+  banner,
+  narrative,
+  commentedCode,
+  marker,
+  orphan,
+  cycle,
+  layering,
+  unparsed,
+];

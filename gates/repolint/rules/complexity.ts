@@ -1,0 +1,30 @@
+import { LIMIT_PROOFS, limitFor, limitOptions, overrideGlobs } from "../limits.ts";
+import { defineRule } from "../rule.ts";
+
+export const complexity = defineRule({
+  name: "complexity",
+  version: 1,
+  enabled: "default",
+  measures: "size",
+  sparesTests: true,
+  wants:
+    "A function has few paths through it. As in ESLint's classic `complexity`, it starts at 1 and each `if`, loop, `case`, `catch`, `?:`, `&&`, `||`, `??`, `?.`, logical assignment and default value adds 1.",
+  fix: "Move groups of branches into functions of their own, or replace a chain of conditions with a table.",
+  options: limitOptions(30),
+  proofs: LIMIT_PROOFS,
+  globs: overrideGlobs,
+  create(options) {
+    const limitOf = limitFor(options);
+    return {
+      file({ path, facts }) {
+        const limit = limitOf(path);
+        return facts.functions
+          .filter((fact) => fact.complexity > limit)
+          .map(({ name, span, ambiguous, complexity: value }) => {
+            const message = `${name} has a complexity of ${value}; the limit is ${limit}`;
+            return { subject: name, line: span[0], content: span, ambiguous, value, limit, message };
+          });
+      },
+    };
+  },
+});

@@ -1,0 +1,30 @@
+import { countingOptions, countLines, LIMIT_PROOFS, limitFor, limitOptions, overrideGlobs } from "../limits.ts";
+import { defineRule } from "../rule.ts";
+
+export const functionSize = defineRule({
+  name: "function-size",
+  version: 1,
+  enabled: "default",
+  measures: "size",
+  sparesTests: true,
+  wants:
+    "A function, method, accessor or arrow is short enough to read at once. The lines of the functions inside it count too.",
+  fix: "Give its steps names of their own, outside the function.",
+  options: { ...limitOptions(120), ...countingOptions() },
+  proofs: LIMIT_PROOFS,
+  globs: overrideGlobs,
+  create(options) {
+    const limitOf = limitFor(options);
+    return {
+      file({ path, facts }) {
+        const limit = limitOf(path);
+        return facts.functions.flatMap(({ name, span, implicit, ambiguous }) => {
+          const value = implicit ? 0 : countLines(facts.lines, span, options);
+          if (value <= limit) return [];
+          const message = `${name} has ${value} lines; the limit is ${limit}`;
+          return [{ subject: name, line: span[0], content: span, ambiguous, value, limit, message }];
+        });
+      },
+    };
+  },
+});

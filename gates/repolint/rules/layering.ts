@@ -1,0 +1,118 @@
+import * as z from "zod";
+import { suggest } from "../../../src/config/explain.ts";
+import { globList, matchGlobs } from "../../../src/config/globs.ts";
+import { memoize } from "../../../src/groups.ts";
+import { sameJson, type Json } from "../../../src/json.ts";
+import { tighterWhen, type Proof } from "../../../src/ratchet/settings.ts";
+import { isCode } from "../../../src/source/dialect.ts";
+import type { Module } from "../../../src/source/project.ts";
+import type { Resolution } from "../../../src/source/resolve/resolver.ts";
+import { defineRule, type ProjectHit } from "../rule.ts";
+
+const layerSchema = z.strictObject({
+  name: z.string().min(1),
+  paths: globList().optional(),
+  packages: z.array(z.string().min(1)).optional(),
+  rank: z.number().optional(),
+  allow: z.array(z.string()).optional(),
+  isolate: z.boolean().optional(),
+});
+
+type Layer = z.output<typeof layerSchema>;
+
+function checkLayers(layers: Layer[], context: z.RefinementCtx): void {
+  const names = layers.map(({ name }) => name);
+  for (const [at, { name, paths = [], packages = [], allow = [], isolate }] of layers.entries()) {
+    const refuse = (message: string): void => context.addIssue({ code: "custom", path: [at], message });
+    if (names.indexOf(name) !== at) refuse(`two layers are named "${name}"`);
+    if (paths.length + packages.length === 0) refuse(`the layer "${name}" needs paths or packages`);
+    if (isolate && !paths.every((glob) => glob.includes("*")))
+      refuse(`to isolate its parts, each path of "${name}" needs a *`);
+    for (const other of allow) if (!names.includes(other)) refuse(`unknown layer "${other}"; ${suggest(other, names)}`);
+  }
+  if (!layers.some(({ rank, allow, isolate }) => rank !== undefined || allow || isolate)) {
+    context.addIssue("no layer has a rank, an allow list or isolate, so nothing could fail");
+  }
+}
+
+/** The same layers in the same order, of which none allows more. Layers added at the end only take in free files. */
+const layersTighter: Proof = (from, to) =>
+  (from as Layer[]).every(({ allow, isolate, ...fixed }, at) => {
+    const { allow: allowNow, isolate: isolateNow, ...fixedNow } = (to as Layer[])[at] ?? { name: "" };
+    const wasFree = allow === undefined && fixed.rank === undefined;
+    const isFree = allowNow === undefined && fixed.rank === undefined;
+    const allowsNoMore = wasFree || (!isFree && tighterWhen.fewer(allow, allowNow));
+    return sameJson(fixed as Json, fixedNow as Json) && allowsNoMore && (!isolate || isolateNow === true);
+  });
+
+/** The part of an isolated layer that a file is in: its path up to the first folder that a wildcard matched. */
+function partOf(path: string, { paths = [] }: Layer): string {
+  const glob = paths.length === 1 ? paths[0]! : (paths.find((each) => matchGlobs([each])(path)) ?? "*");
+  const depth = glob
+    .replace(/^\.?\//, "")
+    .split("*")[0]!
+    .split("/").length;
+  return path.split("/", depth).join("/");
+}
+
+function refusal(from: Layer, to: Layer, file: string, target: Resolution): string | undefined {
+  if (from === to) {
+    const apart = from.isolate && target.file && partOf(file, from) !== partOf(target.file, from);
+    return apart ? `the parts of ${from.name} may not import each other` : undefined;
+  }
+  const isFree = from.rank === undefined && from.allow === undefined;
+  const isAbove = from.rank !== undefined && to.rank !== undefined && from.rank > to.rank;
+  return isFree || isAbove || from.allow?.includes(to.name) ? undefined : `${from.name} may not import ${to.name}`;
+}
+
+function layerFinder(layers: Layer[], field: "paths" | "packages"): (name: string | undefined) => Layer | undefined {
+  const tests = layers.map((layer) => ({ layer, matches: matchGlobs(layer[field] ?? []) }));
+  return memoize((name) => (name === undefined ? undefined : tests.find(({ matches }) => matches(name))?.layer));
+}
+
+export const layering = defineRule({
+  name: "layering",
+  version: 1,
+  enabled: "opt-in",
+  measures: "edge",
+  crossFile: true,
+  wants:
+    "Imports point one way, type imports too. A file is in the first layer that matches it. A layer with a `rank` or an `allow` list may import only itself, layers of a lower rank, those that it allows, and what is in no layer.",
+  fix: "Move the shared code down to a layer that both may import, or pass it in from above.",
+  options: {
+    layers: z
+      .array(layerSchema)
+      .superRefine(checkLayers)
+      .describe("Each has a `name`, `paths` or `packages`, and any of `rank`, `allow` and `isolate`."),
+  },
+  proofs: { layers: layersTighter },
+  globs: ({ layers }) => layers.flatMap(({ paths = [] }) => paths),
+  create({ layers }) {
+    const byPath = layerFinder(layers, "paths");
+    const byPackage = layerFinder(layers, "packages");
+    const hitsIn = ({ path, links, targets }: Module, from: Layer): ProjectHit[] => {
+      const hits = new Map<string, ProjectHit>();
+      for (const [at, target] of targets.entries()) {
+        const to = byPath(target.file) ?? byPackage(target.package);
+        const subject = target.file ?? target.package ?? "";
+        const refused = to && !hits.has(subject) && refusal(from, to, path, target);
+        if (refused)
+          hits.set(subject, {
+            file: path,
+            site: links.imports[at]!.site,
+            subject,
+            message: `imports ${subject}, but ${refused}`,
+          });
+      }
+      return [...hits.values()];
+    };
+    return {
+      project: ({ modules }) => ({
+        hits: [...modules.values()].flatMap((module) => {
+          const from = isCode(module.dialect) ? byPath(module.path) : undefined;
+          return from ? hitsIn(module, from) : [];
+        }),
+      }),
+    };
+  },
+});

@@ -1,0 +1,32 @@
+import { memoize } from "../../src/groups.ts";
+import { edgeSketch, sketch } from "../../src/ratchet/sketch.ts";
+import { readText, type Snapshot } from "../../src/repo/snapshot.ts";
+import { LINE_BREAK } from "../../src/source/lines.ts";
+import type { LintFinding } from "./linter.ts";
+
+// Moving a file rewrites its relative specifiers, which says nothing of its content.
+const RELATIVE_SPECIFIER = /(["'])\.\.?\/[^"'\n]*\1/g;
+
+/** Sketches findings from their source. `edgeRules` names the rules whose subject is a second file. */
+export function sketcher(
+  snapshot: Snapshot,
+  edgeRules: Set<string>,
+  exists: (path: string) => boolean,
+): (finding: LintFinding) => string {
+  const textOf = (path: string): string => (readText(snapshot, path) ?? path).replace(RELATIVE_SPECIFIER, "");
+  const linesOf = memoize((path: string) => textOf(path).split(LINE_BREAK));
+  const whole = memoize((path: string) => sketch(exists(path) ? textOf(path) : path));
+  return ({ rule, file, subject, content, sketch: known }) => {
+    if (edgeRules.has(rule)) return edgeSketch(whole(file), whole(subject));
+    return (
+      known ??
+      (content
+        ? sketch(
+            linesOf(file)
+              .slice(content[0] - 1, content[1])
+              .join("\n"),
+          )
+        : whole(file))
+    );
+  };
+}

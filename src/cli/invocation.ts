@@ -1,0 +1,20 @@
+import { basename, delimiter, dirname, relative, sep } from "node:path";
+
+const RUNNERS: Record<string, string> = { npm: "npx --no", pnpm: "pnpm exec", yarn: "yarn", bun: "bun run" };
+
+/** A word as a POSIX shell reads it back. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** The words that start this same program again from the user's shell. */
+export function programWords(program: string): string {
+  const script = process.argv[1] ?? program;
+  const folder = dirname(script);
+  const runner = RUNNERS[process.env.npm_config_user_agent?.split("/")[0] ?? ""];
+  if (runner && folder.split(sep).includes("node_modules")) return `${runner} ${program}`;
+  if (basename(script) === program && process.env.PATH?.split(delimiter).includes(folder)) return program;
+  const near = relative(process.cwd(), script);
+  const path = shellWord((near.startsWith(`..${sep}..`) ? script : near).replaceAll(sep, "/"));
+  return script.endsWith(".cjs") || !path.includes("/") ? `node ${path}` : path;
+}

@@ -1,0 +1,82 @@
+import { suggest } from "../config/explain.ts";
+import { causeOf, PawlError } from "../errors.ts";
+import type { GateListing } from "../gate.ts";
+import { CONFIG_FILE } from "../repo/repo.ts";
+import { combine, emptyReport, type Outcome, type Report } from "../report/report.ts";
+import { GateRun } from "./gate-run.ts";
+import { Selection } from "./narrowing.ts";
+import { judgeRemoved } from "./removed.ts";
+import type { Session } from "./session.ts";
+import { check, update, type Request } from "./verdict.ts";
+
+async function guarded<T>(gate: string, work: () => Promise<T>): Promise<T | Report> {
+  try {
+    return await work();
+  } catch (error) {
+    return emptyReport(gate, "not-measured", causeOf(error));
+  }
+}
+
+async function judge(run: GateRun, request: Request): Promise<Report> {
+  const { changed, rules } = run.selection;
+  const { name } = run.gate;
+  if (rules && !run.policy.rules.some((rule) => rules.has(rule.name))) return emptyReport(name, "skipped");
+  if (changed?.size !== 0) return request.flags.update ? update(run, request) : check(run, request);
+  run.stored();
+  return {
+    ...emptyReport(name, "held"),
+    examined: { files: 0 },
+    notes: ["No files changed, so there is nothing to judge."],
+  };
+}
+
+/** Runs gates one after another. A gate that fails in any way does not hide the next. */
+export async function runGates(listings: GateListing[], session: Session, request: Request): Promise<Report[]> {
+  const selection = await Selection.of(request.flags, session.repo);
+  const runs = await Promise.all(
+    listings.map(({ name, load }) => guarded(name, async () => new GateRun(await load(), session, selection))),
+  );
+  if (runs.every((run) => run instanceof GateRun))
+    selection.checkRules(runs.flatMap((run) => run.policy.rules.map(({ name }) => name)));
+  const reports: Report[] = [];
+  for (const run of runs)
+    reports.push(run instanceof GateRun ? await guarded(run.gate.name, () => judge(run, request)) : run);
+  return reports;
+}
+
+/** The listings of the named gates. */
+export function listingsNamed(names: string[], { listings }: Session): GateListing[] {
+  return [...new Set(names)].map((name) => {
+    const listing = listings.find((each) => each.name === name);
+    if (listing) return listing;
+    throw new PawlError(
+      "usage",
+      `unknown gate "${name}"; ${suggest(
+        name,
+        listings.map((each) => each.name),
+      )}`,
+    );
+  });
+}
+
+/** `pawl check` and `pawl update`: the named gates, or else the configured ones and any that was taken out. */
+export async function runConfigured(names: string[], session: Session, request: Request): Promise<Outcome> {
+  if (names.length === 0 && session.configText() === undefined) {
+    throw new PawlError("config", `there is no ${CONFIG_FILE} in ${session.repo.root}; run \`pawl init\` first`);
+  }
+  const chosen = listingsNamed(names.length > 0 ? names : session.config().gates, session);
+  const skipped = listingsNamed(request.flags.skip ?? [], session);
+  const reports = await runGates(
+    chosen.filter((listing) => !skipped.includes(listing)),
+    session,
+    request,
+  );
+  const absent = names.length > 0 ? [] : session.listings.filter((listing) => !chosen.includes(listing));
+  for (const { name } of absent)
+    reports.push(...[await guarded(name, () => judgeRemoved(name, session, request))].flat());
+  reports.push(
+    ...chosen.filter((listing) => skipped.includes(listing)).map(({ name }) => emptyReport(name, "skipped")),
+  );
+  if (reports.length === 0) throw new PawlError("config", `${CONFIG_FILE} configures no gate`);
+  return combine(reports);
+}

@@ -1,0 +1,40 @@
+import { FORMATS, renderJson, type Format } from "../report/formats.ts";
+import type { Answer } from "../gate.ts";
+import type { Outcome, Status } from "../report/report.ts";
+import { inert, type Rendered } from "../report/text.ts";
+
+/** The exit code of each status. */
+export const EXIT_CODES: Record<Status, number> = { held: 0, broken: 1, "not-measured": 2, skipped: 2 };
+
+const CLEAR_LINE = "\r\u001b[K";
+
+/** Replaces the line of progress. Empty text clears it. */
+export function showProgress(text: string): void {
+  if (process.stderr.isTTY && process.env.TERM !== "dumb") process.stderr.write(CLEAR_LINE + inert(text));
+}
+
+function write({ stdout, stderr }: Rendered): void {
+  showProgress("");
+  if (stdout) process.stdout.write(stdout);
+  if (stderr) process.stderr.write(stderr);
+}
+
+/** Prints an outcome and sets the exit code. */
+export function printOutcome(outcome: Outcome, format: Format): void {
+  process.exitCode = EXIT_CODES[outcome.status];
+  write(FORMATS[format](outcome, process.stdout.isTTY && process.stdout.hasColors() && !process.env.NO_COLOR));
+}
+
+/** Prints a subcommand's answer. */
+export function printAnswer({ data, lines }: Answer, format: Format): void {
+  write(format === "json" ? renderJson(data) : { stdout: `${lines.map(inert).join("\n")}\n`, stderr: "" });
+}
+
+/** A reader that stops early leaves the verdict as it is. Any other failure to print is not a pass. */
+export function guardOutput(): void {
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE") return;
+    process.exitCode = EXIT_CODES["not-measured"];
+    process.stderr.write(`pawl: cannot write the results: ${error.message}\n`);
+  });
+}

@@ -1,0 +1,82 @@
+import type { ZodType } from "zod";
+import type { PathTest } from "./config/globs.ts";
+import type { Json, JsonObject } from "./json.ts";
+import type { Finding, Observation, Rule } from "./ratchet/model.ts";
+import type { Proofs } from "./ratchet/settings.ts";
+import type { Cache } from "./repo/cache.ts";
+import type { Snapshot } from "./repo/snapshot.ts";
+
+/** The part of a gate's work that a run asks about. The core filters by it, so a gate may ignore it. */
+export interface Narrowing {
+  /** The files named by `--only`. */
+  only?: PathTest | undefined;
+  /** The rules named by `--rule`. */
+  rules?: Set<string> | undefined;
+  /** The files that `--changed` found. */
+  changed?: Set<string> | undefined;
+}
+
+/** What a gate is given to measure with. */
+export interface GateContext {
+  /** The absolute path of the root. */
+  root: string;
+  snapshot(): Promise<Snapshot>;
+  cache: Cache;
+  narrowing: Narrowing;
+  /** Shows what is going on, on a terminal only. */
+  progress(text: string): void;
+}
+
+/** What a gate hands back. A gate that measured nothing throws a `PawlError` instead. */
+export interface Measurement<F extends Finding = Finding> extends Observation<F> {
+  /** The files that were judged, before any narrowing. */
+  files: string[];
+  /** Counts of what was examined, by a plural noun, within the narrowing. */
+  examined: Record<string, number>;
+  details?: JsonObject;
+}
+
+/** What a subcommand answers, for `--json` and for a person. */
+export interface Answer {
+  data: Json;
+  lines: string[];
+}
+
+/** A subcommand of a gate, such as `repolint explain`. */
+export interface Subcommand {
+  /** Its name and arguments, as commander spells them. */
+  usage: string;
+  summary: string;
+  run(args: string[]): Answer | Promise<Answer>;
+}
+
+/** A gate measures. It never reads a baseline and never prints. */
+export interface Gate<Config = unknown> {
+  name: string;
+  /** The gate's section of `pawl.json`. It must accept `{}`. */
+  schema: ZodType<Config>;
+  /** The rules that a config turns on. */
+  rules(config: Config): Rule[];
+  /** The part of the config that bears on the verdict, which the baseline records. */
+  settings(config: Config): JsonObject;
+  /** Which changes of those settings are tighter. */
+  proofs: Proofs;
+  /** The config that recorded settings stand for. Offer it only if measuring under it is cheap and runs nothing. */
+  recall?(settings: JsonObject): Config | undefined;
+  measure(config: Config, context: GateContext): Promise<Measurement>;
+  /** The section that `pawl init` should write, as JSON with comments, if the gate applies to this repository. */
+  detect?(context: GateContext): Promise<string | undefined>;
+  subcommands?: Subcommand[];
+}
+
+/** A gate that is loaded only when a run needs it. */
+export interface GateListing {
+  name: string;
+  summary: string;
+  load(): Promise<Gate>;
+}
+
+/** Whether a file is within a narrowing. */
+export function narrowsTo({ only, changed }: Narrowing, file: string): boolean {
+  return (only?.(file) ?? true) && (changed?.has(file) ?? true);
+}

@@ -1,0 +1,79 @@
+import { cpSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { describe, expect, test } from "vitest";
+import { CHECKOUT, project, Project, scratch } from "./project.ts";
+
+const PNPM = join(CHECKOUT, "node_modules/pnpm/bin/pnpm.cjs");
+const FILES = {
+  "web/package.json": { name: "web", private: true },
+  "web/src/a.ts": "export const a = 1;\n",
+  ".gitignore": "node_modules\n",
+};
+
+function succeed(repo, program, args, cwd = ".") {
+  const { code, stdout, output } = repo.exec(program, args, { cwd });
+  if (code !== 0) throw new Error(`${program} ${args.join(" ")} failed: ${output}`);
+  return stdout;
+}
+
+/** This checkout's files as a new repository, so that nothing is built in place while other tests run. */
+function sourceCopy() {
+  const files = succeed(new Project(CHECKOUT), "git", [
+    "ls-files",
+    "-z",
+    "--cached",
+    "--others",
+    "--exclude-standard",
+  ]).split("\0");
+  const copy = project();
+  for (const file of files) if (file && existsSync(join(CHECKOUT, file))) cpSync(join(CHECKOUT, file), copy.path(file));
+  return copy;
+}
+
+function tarball() {
+  const copy = sourceCopy();
+  cpSync(join(CHECKOUT, "dist"), copy.path("dist"), { recursive: true });
+  const folder = scratch();
+  return join(
+    folder,
+    succeed(copy, "npm", ["pack", "--ignore-scripts", "--silent", "--pack-destination", folder]).trim(),
+  );
+}
+
+function expectWorks(repo) {
+  const run = (name, ...args) => repo.exec(repo.path(`web/node_modules/.bin/${name}`), args, { cwd: "web" });
+  expect(run("pawl", "init")).toMatchObject({ code: 0, stderr: "" });
+  expect(repo.baseline().entries).toMatchObject([{ rule: "orphan", file: "web/src/a.ts" }]);
+  repo.write({ "web/src/b.ts": "// FIXME\n" });
+  expect(run("repolint").code).toBe(1);
+  const library = 'import("pawl-gates").then((pawl) => console.log(typeof pawl.parseBaseline))';
+  expect(succeed(repo, "node", ["-e", library], "web")).toBe("function\n");
+  expect(repo.has("web/node_modules/pawl-gates/dist/types/src/index.d.ts")).toBe(true);
+}
+
+describe.skipIf(process.platform === "win32")(
+  "it installs into web/ of a repository whose root has no package.json",
+  { timeout: 600_000 },
+  () => {
+    test("from the tarball with npm, scripts disabled", () => {
+      const repo = project(FILES);
+      succeed(repo, "npm", ["install", "--ignore-scripts", "--prefer-offline", tarball()], "web");
+      expectWorks(repo);
+    });
+
+    test("from the tarball with pnpm, scripts disabled", () => {
+      const repo = project(FILES);
+      succeed(repo, "node", [PNPM, "add", "--ignore-scripts", "--store-dir", scratch(), tarball()], "web");
+      expectWorks(repo);
+    });
+
+    test("from a git URL", () => {
+      const source = sourceCopy();
+      source.commit();
+      const repo = project(FILES);
+      succeed(repo, "npm", ["install", "--prefer-offline", `git+${pathToFileURL(source.root)}`], "web");
+      expectWorks(repo);
+    });
+  },
+);
