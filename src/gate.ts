@@ -5,6 +5,7 @@ import type { Finding, Observation, Rule } from "./ratchet/model.ts";
 import type { Proofs } from "./ratchet/settings.ts";
 import type { Cache } from "./repo/cache.ts";
 import type { Snapshot } from "./repo/snapshot.ts";
+import type { Table } from "./report/report.ts";
 
 /** The part of a gate's work that a run asks about. The core filters by it, so a gate may ignore it. */
 export interface Narrowing {
@@ -23,6 +24,8 @@ export interface GateContext {
   snapshot(): Promise<Snapshot>;
   cache: Cache;
   narrowing: Narrowing;
+  /** The values of the gate's own `flags`, by their camel-case names. */
+  flags: Record<string, unknown>;
   /** Shows what is going on, on a terminal only. */
   progress(text: string): void;
 }
@@ -34,6 +37,8 @@ export interface Measurement<F extends Finding = Finding> extends Observation<F>
   /** Counts of what was examined, by a plural noun, within the narrowing. */
   examined: Record<string, number>;
   details?: JsonObject;
+  /** Shown with the verdict. What a program should read goes in `details`. */
+  tables?: Table[];
 }
 
 /** What a subcommand answers, for `--json` and for a person. */
@@ -42,17 +47,31 @@ export interface Answer {
   lines: string[];
 }
 
-/** A subcommand of a gate, such as `repolint explain`. */
+/** A flag that only one gate has. */
+export interface GateFlag {
+  /** As commander spells it: `--jobs <n>`. */
+  usage: string;
+  summary: string;
+}
+
+/** A subcommand of a gate, such as `repolint explain`. One named `list` replaces the common one. */
 export interface Subcommand {
   /** Its name and arguments, as commander spells them. */
   usage: string;
   summary: string;
-  run(args: string[]): Answer | Promise<Answer>;
+  flags?: GateFlag[];
+  /** `measure` opens the repository, so a subcommand that never calls it needs none. */
+  run(
+    args: string[],
+    context: { flags: Record<string, unknown>; measure(): Promise<Measurement> },
+  ): Answer | Promise<Answer>;
 }
 
 /** A gate measures. It never reads a baseline and never prints. */
 export interface Gate<Config = unknown> {
   name: string;
+  /** A `source` gate reads only the snapshot and runs nothing, so it can judge any revision. */
+  reads: "source" | "world";
   /** The gate's section of `pawl.json`. It must accept `{}`. */
   schema: ZodType<Config>;
   /** The rules that a config turns on. */
@@ -66,6 +85,7 @@ export interface Gate<Config = unknown> {
   measure(config: Config, context: GateContext): Promise<Measurement>;
   /** The section that `pawl init` should write, as JSON with comments, if the gate applies to this repository. */
   detect?(context: GateContext): Promise<string | undefined>;
+  flags?: GateFlag[];
   subcommands?: Subcommand[];
 }
 

@@ -36,6 +36,7 @@ export function repolint(): Gate<Config> {
   const value = z.number();
   return {
     name: "repolint",
+    reads: "source",
     schema,
     rules: (config) => activeRules(config).map((active) => ratchetRule(active, value)),
     settings: (config) => config,

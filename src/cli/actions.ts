@@ -1,8 +1,10 @@
-import type { Gate, GateListing } from "../gate.ts";
+import type { Gate, GateListing, Measurement } from "../gate.ts";
 import { checkFlags, formatOf, type Flags } from "./flags.ts";
+import { GateRun } from "./gate-run.ts";
 import { init } from "./init.ts";
 import { programWords, shellWord } from "./invocation.ts";
 import { listAccepted } from "./list.ts";
+import { Selection } from "./narrowing.ts";
 import { runConfigured, runGates } from "./run-gates.ts";
 import { Session } from "./session.ts";
 import { printAnswer, printOutcome } from "./terminal.ts";
@@ -35,7 +37,7 @@ async function inSession<T>(
   work: (session: Session, request: Request) => Promise<T>,
 ): Promise<T> {
   const request = requestOf(program, flags);
-  const session = new Session(program.listings, flags.root);
+  const session = new Session(program.listings, flags);
   try {
     return await work(session, request);
   } finally {
@@ -52,6 +54,13 @@ export async function gateAction(program: Program, listing: GateListing, flags: 
 /** `GATE list`. */
 export async function listAction(program: Program, gate: Gate, flags: Flags): Promise<void> {
   printAnswer(await inSession(program, flags, (session) => listAccepted(gate, session, flags)), formatOf(flags));
+}
+
+/** One gate's measurement, for a subcommand. */
+export function measureAction(program: Program, gate: Gate, flags: Flags): Promise<Measurement> {
+  return inSession(program, flags, async (session) =>
+    new GateRun(gate, session, await Selection.of(flags, session.repo)).measurement(),
+  );
 }
 
 /** `pawl check` and `pawl update`. */

@@ -57,6 +57,7 @@ export function describeMovement(movement: Movement, blocks: boolean): Moved[] {
       message: movementMessage(movement, from),
       blocks,
       from,
+      related: finding?.related,
     },
   ];
 }

@@ -72,10 +72,10 @@ export class GateRun {
 
   /** A report of the selected findings, with nothing said yet of the baseline. */
   async report(status: Status): Promise<Report> {
-    const { findings, examined, details = {} } = await this.measurement();
+    const { findings, examined, details = {}, tables = [] } = await this.measurement();
     const selects = this.selection.keyTest(this.policy.rules);
     const shown = findings.filter(selects).map(describeFinding);
-    return { ...emptyReport(this.gate.name, status), examined, details, findings: shown.toSorted(byPlace) };
+    return { ...emptyReport(this.gate.name, status), examined, details, tables, findings: shown.toSorted(byPlace) };
   }
 
   async #recall(settings: JsonObject): Promise<Reading | undefined> {

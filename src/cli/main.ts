@@ -30,10 +30,17 @@ async function defineGate(command: Command, program: Program, listing: GateListi
   withJudgingFlags(withCheckFlags(withWideningFlags(command)))
     .description(listing.summary)
     .action(async (flags: Flags) => (await actions()).gateAction(program, listing, flags));
-  for (const { usage, summary, run } of gate.subcommands ?? []) {
+  for (const { usage, summary } of gate.flags ?? []) command.option(usage, summary);
+  for (const { usage, summary, flags: own = [], run } of gate.subcommands ?? []) {
     const subcommand = withCommonFlags(command.command(usage).description(summary));
-    subcommand.action(async () => printAnswer(await run(subcommand.args), formatOf(subcommand.optsWithGlobals())));
+    for (const flag of own) subcommand.option(flag.usage, flag.summary);
+    subcommand.action(async () => {
+      const flags = subcommand.optsWithGlobals();
+      const measure = async () => (await actions()).measureAction(program, gate, flags);
+      printAnswer(await run(subcommand.args, { flags, measure }), formatOf(flags));
+    });
   }
+  if (command.commands.some((subcommand) => subcommand.name() === "list")) return;
   const list = withJudgingFlags(
     command.command("list").description("show what is accepted, at today's lines, worst first"),
   );

@@ -6,18 +6,21 @@ import type { GateContext, GateListing, Narrowing } from "../gate.ts";
 import { CONFIG_FILE, openRepo, type Repo } from "../repo/repo.ts";
 import { WorkingTree } from "../repo/working-tree.ts";
 import { decode } from "../text.ts";
+import type { Flags } from "./flags.ts";
 import { showProgress } from "./terminal.ts";
 
 /** What the gates of one command share: the repository, its config and one listing of its files. */
 export class Session {
   readonly repo: Repo;
   readonly listings: GateListing[];
+  readonly #flags: Flags;
   #config: ConfigFile | undefined;
   #tree: Promise<WorkingTree> | undefined;
 
-  constructor(listings: GateListing[], root: string | undefined) {
+  constructor(listings: GateListing[], flags: Flags) {
     this.listings = listings;
-    this.repo = openRepo(root, process.cwd());
+    this.#flags = flags;
+    this.repo = openRepo(flags.root, process.cwd());
   }
 
   /** The text of `pawl.json`, if there is one. */
@@ -41,7 +44,7 @@ export class Session {
   context(narrowing: Narrowing = {}): GateContext {
     const { root, git, cache } = this.repo;
     const snapshot = (): Promise<WorkingTree> => (this.#tree ??= WorkingTree.open(root, git, cache));
-    return { root, cache, narrowing, snapshot, progress: showProgress };
+    return { root, cache, narrowing, flags: { ...this.#flags }, snapshot, progress: showProgress };
   }
 
   async close(): Promise<void> {

@@ -62,7 +62,11 @@ function judgeRule(entries: Entry[], findings: Finding[], matcher: Matcher, obse
   return [
     ...measured.flatMap((pair) => judgePair(pair, rule)),
     ...[...unseen].map(({ entry }): Movement => ({ change: "same", needs: "nothing", entry })),
-    ...[...free].map((finding): Movement => ({ change: "new", needs: UNRECORDED[rule.kind], finding })),
+    ...[...free].map((finding): Movement => ({
+      change: "new",
+      needs: rule.holdsUnrecorded ? "nothing" : UNRECORDED[rule.kind],
+      finding,
+    })),
   ];
 }
 

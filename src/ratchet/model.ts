@@ -11,12 +11,22 @@ export interface Key {
   variant?: string | undefined;
 }
 
+/** Some lines of a file, with what is wrong there. */
+export interface Place {
+  file: string;
+  line: number;
+  endLine?: number | undefined;
+  message: string;
+}
+
 /** One thing that a gate measured. */
 export interface Finding extends Key {
   line: number;
   value: Json;
   limit?: Json | undefined;
   message: string;
+  /** Further places that explain it, such as uncovered lines. Every format shows them with a finding that blocks. */
+  related?: Place[] | undefined;
   /** Other things in the file go by this subject too, so only similar content may share an entry. */
   ambiguous?: boolean | undefined;
   /** Why this is not reported, as in "generated". Such a finding matters only if it is baselined. */
@@ -76,6 +86,8 @@ export interface Rule<Value extends Json = Json> {
   tolerates?(before: Value, after: Value): boolean;
   /** How far a value is over its limit. With it, the pieces of a split subject share one entry's allowance. */
   excess?(value: Value, limit: Json | undefined): number;
+  /** For a level: one that has no entry yet holds. By default it fails until an update records it. */
+  holdsUnrecorded?: boolean | undefined;
   /** A weight by which `list` puts the worst findings of all rules first. */
   severity?(value: Value, limit: Json | undefined): number;
   /** A change to one file can cause a finding in another, so `--changed` keeps this rule everywhere. */

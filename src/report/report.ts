@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../json.ts";
 import type { Change } from "../ratchet/judge.ts";
-import type { Key } from "../ratchet/model.ts";
+import type { Key, Place } from "../ratchet/model.ts";
 
 /** How a gate's run ended. */
 export type Status = "held" | "broken" | "not-measured" | "skipped";
@@ -24,6 +24,14 @@ export interface Moved extends Key {
   blocks: boolean;
   /** Where a moved entry was. */
   from?: Key | undefined;
+  related?: Place[] | undefined;
+}
+
+/** Rows of text that a gate shows with its verdict. */
+export interface Table {
+  title: string;
+  columns: string[];
+  rows: string[][];
 }
 
 /** A command that takes the user on from here. */
@@ -43,6 +51,7 @@ export interface Report {
   findings: ReportedFinding[];
   since: Moved[];
   details: JsonObject;
+  tables: Table[];
   /** Sentences about the run, such as what an update wrote. */
   notes: string[];
   next: NextStep[];
@@ -53,7 +62,7 @@ export type Outcome = Report | { status: Status; error: string | null; gates: Re
 
 /** A report with nothing in it yet. */
 export function emptyReport(gate: string, status: Status, error: string | null = null): Report {
-  return { gate, status, error, examined: {}, findings: [], since: [], details: {}, notes: [], next: [] };
+  return { gate, status, error, examined: {}, findings: [], since: [], details: {}, tables: [], notes: [], next: [] };
 }
 
 /** Several gates' reports as one outcome. It holds only if some gate was measured and none fell short. */

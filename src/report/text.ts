@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
 import { plural } from "../text.ts";
-import type { Moved, Outcome, Report, Status } from "./report.ts";
+import type { Moved, Outcome, Report, Status, Table } from "./report.ts";
 
 /** What goes to each stream. */
 export interface Rendered {
@@ -44,15 +44,28 @@ function errorLines(name: string, error: string, colour: boolean): string[] {
   return [`${headline(name, "not-measured", colour)}: ${first}`, ...rest.map((line) => `  ${line}`)];
 }
 
+function tableLines({ title, columns, rows }: Table): string[] {
+  const cells = [columns, ...rows].map((row) => row.map(inert));
+  const widths = columns.map((_, at) => cells.reduce((width, row) => Math.max(width, row[at]?.length ?? 0), 0));
+  const lines = cells.map((row) => `  ${row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join("  ")}`.trimEnd());
+  return ["", inert(title), ...lines];
+}
+
+function movedLines(moved: Moved): string[] {
+  const related = (moved.related ?? []).map(
+    ({ file, line, endLine = line, message }) => `  ${file}:${line}${endLine > line ? `-${endLine}` : ""}: ${message}`,
+  );
+  return [locatedLine(moved), ...related].map(inert);
+}
+
 function reportLines(report: Report, colour: boolean): string[] {
   const examined = examinedText(report);
   const counts = examined && ` (${examined}, ${plural(report.findings.length, "finding")})`;
   const blocking = report.since.filter(({ blocks }) => blocks);
   return [
     headline(report.gate, report.status, colour) + counts,
-    ...(blocking.length > 0
-      ? ["", "Since the baseline:", ...blocking.map((moved) => inert(locatedLine(moved))), ""]
-      : []),
+    ...report.tables.flatMap(tableLines),
+    ...(blocking.length > 0 ? ["", "Since the baseline:", ...blocking.flatMap(movedLines), ""] : []),
     ...report.notes.map(inert),
     ...report.next.flatMap(({ text, command }) => [text, `  ${inert(command)}`]),
   ];
