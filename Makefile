@@ -1,6 +1,6 @@
 BIN := node_modules/.bin
 INSTALLED := node_modules/.package-lock.json
-BUILT := dist/types/src/index.d.ts
+BUILT := dist/types/bin/index.d.ts
 PEERS := bench/peers/node_modules/.package-lock.json
 SOURCE_FOLDERS := $(wildcard bin src gates probes)
 SOURCES := $(shell find $(SOURCE_FOLDERS) -type d -o -name '*.ts' ! -name '*.test.ts') rolldown.config.ts

@@ -59,7 +59,7 @@ export default defineConfig([
   },
   {
     ...shared,
-    input: { index: "src/index.ts", "parser-process": "src/source/parser-process.ts" },
+    input: { index: "bin/index.ts", "parser-process": "src/source/parser-process.ts" },
     output: { dir: "dist", chunkFileNames: "chunk-[name].js" },
   },
 ]);

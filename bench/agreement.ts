@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { groupBy } from "../src/groups.ts";
-import type { Report } from "../src/index.ts";
+import type { Report } from "../bin/index.ts";
 import { eslintArguments } from "./eslint.ts";
 import { own, peer, scratchCopy } from "./harness.ts";
 

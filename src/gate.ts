@@ -4,6 +4,8 @@ import type { Json, JsonObject } from "./json.ts";
 import type { Finding, Observation, Rule } from "./ratchet/model.ts";
 import type { Proofs } from "./ratchet/settings.ts";
 import type { Cache } from "./repo/cache.ts";
+import type { LineRanges } from "./repo/changes.ts";
+import type { Edits } from "./repo/overlay.ts";
 import type { Snapshot } from "./repo/snapshot.ts";
 import type { Table } from "./report/report.ts";
 
@@ -17,15 +19,26 @@ export interface Narrowing {
   changed?: Set<string> | undefined;
 }
 
+/**
+ * What the snapshot shows: the `working` tree, a `stored` revision or the index, the merge `base`, or a `trial`
+ * with a planted fault. Nothing that the config of a base names may be run.
+ */
+export type View = "working" | "stored" | "base" | "trial";
+
 /** What a gate is given to measure with. */
 export interface GateContext {
   /** The absolute path of the root. */
   root: string;
   snapshot(): Promise<Snapshot>;
+  /** The files on disk, whatever the view. */
+  workingTree(): Promise<Snapshot>;
   cache: Cache;
   narrowing: Narrowing;
   /** The values of the gate's own `flags`, by their camel-case names. */
   flags: Record<string, unknown>;
+  view: View;
+  /** The merge base, when there is one to compare with. */
+  base?: { commit: string; changedLines(): Promise<LineRanges> } | undefined;
   /** Shows what is going on, on a terminal only. */
   progress(text: string): void;
 }
@@ -37,6 +50,8 @@ export interface Measurement<F extends Finding = Finding> extends Observation<F>
   /** Counts of what was examined, by a plural noun, within the narrowing. */
   examined: Record<string, number>;
   details?: JsonObject;
+  /** The rules that this view cannot answer. Their entries must be out of scope. */
+  unanswered?: string[];
   /** Shown with the verdict. What a program should read goes in `details`. */
   tables?: Table[];
 }
@@ -67,6 +82,17 @@ export interface Subcommand {
   ): Answer | Promise<Answer>;
 }
 
+/** A fault that must turn one rule red. Of several for a rule, the first that does is enough. */
+export interface Sabotage<Config = unknown> {
+  rule: string;
+  /** What it does, in a few words. */
+  fault: string;
+  /** Written over a copy of the tree. */
+  files: Edits;
+  /** The config to measure under, where the real one would undo the fault by making a report anew. */
+  config?: Config;
+}
+
 /** A gate measures. It never reads a baseline and never prints. */
 export interface Gate<Config = unknown> {
   name: string;
@@ -74,17 +100,21 @@ export interface Gate<Config = unknown> {
   reads: "source" | "world";
   /** The gate's section of `pawl.json`. It must accept `{}`. */
   schema: ZodType<Config>;
+  /** Completes a config with what the files that it names hold. */
+  prepare?(config: Config, context: GateContext): Promise<Config>;
   /** The rules that a config turns on. */
   rules(config: Config): Rule[];
   /** The part of the config that bears on the verdict, which the baseline records. */
   settings(config: Config): JsonObject;
   /** Which changes of those settings are tighter. */
   proofs: Proofs;
-  /** The config that recorded settings stand for. Offer it only if measuring under it is cheap and runs nothing. */
-  recall?(settings: JsonObject): Config | undefined;
+  /** The config that recorded settings stand for. Offer it only if it runs nothing that `current` does not. */
+  recall?(settings: JsonObject, current?: Config): Config | undefined;
   measure(config: Config, context: GateContext): Promise<Measurement>;
   /** The section that `pawl init` should write, as JSON with comments, if the gate applies to this repository. */
   detect?(context: GateContext): Promise<string | undefined>;
+  /** Faults for `pawl selfcheck`, given the untouched measurement. A rule that has none fails it. */
+  sabotages(config: Config, measurement: Measurement, context: GateContext): Promise<Sabotage<Config>[]>;
   flags?: GateFlag[];
   subcommands?: Subcommand[];
 }

@@ -49,7 +49,7 @@ function expectWorks(repo) {
   expect(run("repolint").code).toBe(1);
   const library = 'import("pawl-gates").then((pawl) => console.log(typeof pawl.parseBaseline))';
   expect(succeed(repo, "node", ["-e", library], "web")).toBe("function\n");
-  expect(repo.has("web/node_modules/pawl-gates/dist/types/src/index.d.ts")).toBe(true);
+  expect(repo.has("web/node_modules/pawl-gates/dist/types/bin/index.d.ts")).toBe(true);
 }
 
 describe.skipIf(process.platform === "win32")(

@@ -149,6 +149,25 @@ export function initialised(files) {
   return made;
 }
 
+/** A bare repository that holds this one's branches, and becomes its `origin`. */
+export function withRemote(repo) {
+  const remote = new Project();
+  remote.git("init", "-q", "--bare", "-b", "main");
+  repo.git("remote", "add", "origin", remote.root);
+  repo.git("push", "-q", "--all", "-u", "origin");
+  return remote;
+}
+
+/** A full clone. */
+export function cloneOf(remote) {
+  const clone = new Project();
+  clone.git("clone", "-q", remote.root, ".");
+  return clone;
+}
+
+/** The rows of a report that block, as `since` gives them. */
+export const blocking = (report) => since({ since: report.since.filter(({ blocks }) => blocks) });
+
 /** A report's rows of `since`, as "change rule file subject". */
 export const since = (report) =>
   report.since.map(

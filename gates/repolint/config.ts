@@ -2,7 +2,8 @@ import * as z from "zod";
 import { globList } from "../../src/config/globs.ts";
 import type { JsonObject } from "../../src/json.ts";
 import { tighterWhen, type Proofs } from "../../src/ratchet/settings.ts";
-import { optionsSchema, type LintRule } from "./rule.ts";
+import { joinPath } from "../../src/source/resolve/paths.ts";
+import { customOptions, optionsSchema, type LintRule } from "./rule.ts";
 import { RULES } from "./rules.ts";
 
 /** A rule's options with their defaults filled in. */
@@ -11,11 +12,20 @@ export interface RuleOptions extends JsonObject {
   slack?: number;
 }
 
-/** repolint's section of `pawl.json`. It is also its settings, so `rules` holds only those that are on. */
-export interface Config extends JsonObject {
+/** A team's own rule: its module, a hash of that module's source once prepared, and its options. */
+export interface CustomSettings extends RuleOptions {
+  module: string;
+  hash?: string;
+}
+
+/** repolint's section of `pawl.json`. `rules` holds only those that are on. */
+export interface Config {
   include?: string[];
   exclude?: string[];
   rules: Record<string, RuleOptions>;
+  custom?: Record<string, CustomSettings>;
+  /** The custom rules that may be run. */
+  loaded?: Map<string, LintRule>;
 }
 
 /** A rule that is on. */
@@ -32,11 +42,28 @@ function ruleSchema(rule: LintRule): z.ZodType {
   return z.preprocess((value) => (value === "on" ? {} : value), choice).prefault(fallback);
 }
 
+function customSchema(): z.ZodType {
+  const module = z.string().transform((path) => joinPath("", path));
+  return z.preprocess((value) => (typeof value === "string" ? { module: value } : value), z.looseObject({ module }));
+}
+
+function checkCustomNames(custom: object, context: z.RefinementCtx): void {
+  const taken = [...RULES.map(({ name }) => name), "settings"];
+  for (const name of Object.keys(custom)) {
+    const message = taken.includes(name)
+      ? "that name is a built-in rule's"
+      : "a rule's name has letters, digits, - and / only";
+    if (taken.includes(name) || !/^[a-z][a-z\d/-]*$/i.test(name))
+      context.addIssue({ code: "custom", path: [name], message });
+  }
+}
+
 /** The schema of the section. */
 export function configSchema(): z.ZodType<Config> {
   return z.strictObject({
     include: globList().min(1).optional(),
     exclude: globList().optional(),
+    custom: z.record(z.string(), customSchema()).superRefine(checkCustomNames).optional(),
     rules: z
       .strictObject(Object.fromEntries(RULES.map((rule) => [rule.name, ruleSchema(rule)])))
       .prefault({})
@@ -44,15 +71,41 @@ export function configSchema(): z.ZodType<Config> {
   }) as z.ZodType<Config>;
 }
 
-/** The rules that a config turns on. */
-export function activeRules({ rules }: Config): ActiveRule[] {
-  return RULES.flatMap((rule) => (rules[rule.name] ? [{ rule, options: rules[rule.name]! }] : []));
+/** The custom rules that are named but may not be run. */
+export function unanswered({ custom = {}, loaded }: Config): string[] {
+  return Object.keys(custom).filter((name) => !loaded?.has(name));
 }
 
-/** The config behind recorded settings, where a rule that is not named was off. */
-export function recallConfig(settings: JsonObject, schema: z.ZodType<Config>): Config | undefined {
+/** The rules that a config turns on. An unanswered one finds nothing. */
+export function activeRules({ rules, custom = {}, loaded }: Config): ActiveRule[] {
+  const own = Object.entries(custom).map(([name, { module: _, hash: __, ...given }]): ActiveRule => {
+    const rule = loaded?.get(name);
+    // An edit of the module shows in its hash, so its version stays.
+    return rule
+      ? { rule: { ...rule, version: 1 }, options: customOptions(rule, given) }
+      : { rule: { name, wants: "", fix: "", create: () => ({ file: () => [] }) }, options: {} };
+  });
+  return [...RULES.flatMap((rule) => (rules[rule.name] ? [{ rule, options: rules[rule.name]! }] : [])), ...own];
+}
+
+/** What the baseline records of a config. */
+export function settingsOf({ loaded: _, ...settings }: Config): JsonObject {
+  return settings;
+}
+
+/** The config behind recorded settings. A rule that they do not name was off, and a custom one runs only if `current` has the same. */
+export function recallConfig(
+  settings: JsonObject,
+  current: Config | undefined,
+  schema: z.ZodType<Config>,
+): Config | undefined {
   const off = Object.fromEntries(RULES.map(({ name }) => [name, "off"]));
-  return schema.safeParse({ ...settings, rules: { ...off, ...(settings.rules as JsonObject) } }).data;
+  const config = schema.safeParse({ ...settings, rules: { ...off, ...(settings.rules as JsonObject) } }).data;
+  if (!config?.custom || !current) return config;
+  const same = Object.entries(config.custom).filter(
+    ([name, { hash }]) => current.loaded?.has(name) && current.custom?.[name]?.hash === hash,
+  );
+  return { ...config, custom: Object.fromEntries(same), loaded: current.loaded! };
 }
 
 /** Which changes of the section are tighter. */
@@ -63,6 +116,9 @@ export function configProofs(): Proofs {
   return {
     include: (from, to) => to === undefined || (from !== undefined && tighterWhen.more(from, to)),
     exclude: tighterWhen.fewer,
+    custom: tighterWhen.added,
+    "custom.*": tighterWhen.added,
+    "custom.*.exclude": tighterWhen.fewer,
     "rules.*": tighterWhen.added,
     "rules.*.exclude": tighterWhen.fewer,
     ...Object.fromEntries(ofRules),

@@ -16,14 +16,14 @@ function describe(rule: LintRule) {
     default: (schema.default ?? null) as Json,
     description: schema.description ?? "",
   }));
-  return { rule: rule.name, enabled: rule.enabled, wants: rule.wants, fix: rule.fix, options };
+  return { rule: rule.name, enabled: rule.enabled ?? "opt-in", wants: rule.wants, fix: rule.fix, options };
 }
 
 /** `repolint explain`: one rule in full, or a line for each. */
 export function explain([name]: string[]): Answer {
   if (name === undefined) {
     const lines = RULES.map(
-      (rule) => `${rule.name.padEnd(16)}${rule.enabled.padEnd(9)}${rule.wants.split(/(?<=\.) /)[0]}`,
+      (rule) => `${rule.name.padEnd(16)}${(rule.enabled ?? "opt-in").padEnd(9)}${rule.wants.split(/(?<=\.) /)[0]}`,
     );
     return { data: { rules: RULES.map(describe) }, lines };
   }

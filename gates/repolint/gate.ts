@@ -2,10 +2,19 @@ import * as z from "zod";
 import type { Gate } from "../../src/gate.ts";
 import type { Rule } from "../../src/ratchet/model.ts";
 import { dialectOf, isCode } from "../../src/source/dialect.ts";
-import { activeRules, configProofs, configSchema, recallConfig, type ActiveRule, type Config } from "./config.ts";
+import {
+  activeRules,
+  configProofs,
+  configSchema,
+  recallConfig,
+  settingsOf,
+  type ActiveRule,
+  type Config,
+} from "./config.ts";
 import { explain } from "./explain.ts";
 import { listInputs } from "./inputs.ts";
 import { measure } from "./measure.ts";
+import { sabotages } from "./sabotage.ts";
 
 const FIRST_SECTION = `{
   "rules": {
@@ -19,7 +28,7 @@ function ratchetRule({ rule, options: { slack = 0 } }: ActiveRule, value: z.ZodN
   return {
     name: rule.name,
     kind: "debt",
-    version: rule.version,
+    version: rule.version ?? 1,
     value,
     compare: (before, after) => after - before,
     tolerates: (before, after) => after - before <= slack,
@@ -39,10 +48,13 @@ export function repolint(): Gate<Config> {
     reads: "source",
     schema,
     rules: (config) => activeRules(config).map((active) => ratchetRule(active, value)),
-    settings: (config) => config,
+    prepare: async (config, context) =>
+      config.custom ? (await import("./custom.ts")).prepareCustom(config, context) : config,
+    settings: settingsOf,
     proofs: configProofs(),
-    recall: (settings) => recallConfig(settings, schema),
+    recall: (settings, current) => recallConfig(settings, current, schema),
     measure,
+    sabotages,
     async detect(context) {
       const { modules } = listInputs(await context.snapshot());
       return modules.some((path) => isCode(dialectOf(path))) ? FIRST_SECTION : undefined;

@@ -2,7 +2,7 @@ import { matchGlobs } from "../../src/config/globs.ts";
 import { PawlError } from "../../src/errors.ts";
 import { narrowsTo, type GateContext, type Measurement } from "../../src/gate.ts";
 import type { Key } from "../../src/ratchet/model.ts";
-import { activeRules, type Config } from "./config.ts";
+import { activeRules, unanswered, type Config } from "./config.ts";
 import { listInputs } from "./inputs.ts";
 import type { LintFinding } from "./linter.ts";
 import { unparsed } from "./rules/unparsed.ts";
@@ -35,10 +35,11 @@ function nothingJudged(root: string, exempt: Record<string, number>): PawlError 
   return new PawlError("nothing-measured", `no files matched: ${cause}`);
 }
 
-function scopeOf(survey: Survey): (key: Key) => boolean {
+function scopeOf(survey: Survey, skipped: string[]): (key: Key) => boolean {
   const broken = new Set(survey.unparsed);
   const unsure = new Map(Object.entries(survey.unsure).map(([rule, paths]) => [rule, new Set(paths)]));
-  return ({ rule, file }) => rule === unparsed.name || !(broken.has(file) || unsure.get(rule)?.has(file));
+  return ({ rule, file }) =>
+    rule === unparsed.name || !(skipped.includes(rule) || broken.has(file) || unsure.get(rule)?.has(file));
 }
 
 /** Runs the rules over a snapshot. */
@@ -58,5 +59,15 @@ export async function measure(config: Config, context: GateContext): Promise<Mea
   const examined = { files: files.filter((path) => narrowsTo(context.narrowing, path)).length };
   let parsed: LintFinding[] | undefined;
   const exempt = (): LintFinding[] => (parsed ??= JSON.parse(survey.exempt) as LintFinding[]);
-  return { findings: survey.findings, exempt, inScope: scopeOf(survey), sketch, exists, files, examined, details };
+  return {
+    findings: survey.findings,
+    exempt,
+    inScope: scopeOf(survey, unanswered(config)),
+    unanswered: unanswered(config),
+    sketch,
+    exists,
+    files,
+    examined,
+    details,
+  };
 }

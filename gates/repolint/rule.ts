@@ -1,5 +1,7 @@
 import * as z from "zod";
+import { problemsOf, unknownKeyMessage } from "../../src/config/explain.ts";
 import { globList } from "../../src/config/globs.ts";
+import { PawlError } from "../../src/errors.ts";
 import type { JsonObject } from "../../src/json.ts";
 import type { Proofs } from "../../src/ratchet/settings.ts";
 import type { Facts, Span } from "../../src/source/facts.ts";
@@ -9,6 +11,8 @@ import type { Project } from "../../src/source/project.ts";
 export interface SourceFile {
   path: string;
   facts: Facts;
+  /** Reads the source. The facts are quicker where they suffice. */
+  text(): string;
 }
 
 /** What a rule found. A higher value is worse. */
@@ -43,25 +47,36 @@ export interface ProjectVerdict {
   unsure?: string[];
 }
 
+/** A fault that must turn a rule red. */
+export interface Planted {
+  /** What it is, in a few words. */
+  fault: string;
+  append: string;
+  /** Further files that it needs. */
+  files?: Record<string, string>;
+}
+
 /** A rule with its options applied. It has `file` or `project`. */
 export interface Check {
   /** Must depend on the file and the options alone, since its result is cached by them. */
   file?(file: SourceFile): FileHit[];
   project?(project: Project): ProjectVerdict;
+  /** A fault for `pawl selfcheck` at the end of `path`, or nothing if that is no place for one. `files` are all that are judged. */
+  sabotage?(site: { path: string; files: string[] }): Planted | undefined;
 }
 
 /** A repolint rule. */
 export interface LintRule<Options = JsonObject> {
   name: string;
-  /** Raise it when the rule starts to find more. */
-  version: number;
+  /** Raise it when a built-in rule starts to find more. It starts at 1. */
+  version?: number;
   /** A rule that a later Pawl adds is never `default`, so that upgrading turns nothing on. */
-  enabled: "default" | "opt-in";
+  enabled?: "default" | "opt-in";
   /** What it asks of the code, and how to mend a finding. */
   wants: string;
   fix: string;
   /** Its options, each described. `exclude` is added to every rule, and an option named `slack` is the ratchet's. */
-  options: z.ZodRawShape;
+  options?: z.ZodRawShape;
   /** Which changes of each option are tighter. */
   proofs?: Proofs;
   /** `size` findings may be split into pieces. An `edge`'s subject is a second file. */
@@ -76,7 +91,7 @@ export interface LintRule<Options = JsonObject> {
 
 /** Infers a rule's options from their schemas. */
 export function defineRule<Shape extends z.ZodRawShape>(
-  rule: Omit<LintRule<z.output<z.ZodObject<Shape>>>, "options"> & { options: Shape },
+  rule: Omit<LintRule<z.output<z.ZodObject<Shape>>>, "options"> & { options?: Shape },
 ): LintRule {
   return rule as LintRule<unknown>;
 }
@@ -85,4 +100,12 @@ export function defineRule<Shape extends z.ZodRawShape>(
 export function optionsSchema(rule: LintRule): z.ZodObject {
   const exclude = globList().optional().describe("Files that this rule leaves alone.");
   return z.strictObject({ ...rule.options, exclude });
+}
+
+/** A custom rule's options, checked against its own schemas. */
+export function customOptions(rule: LintRule, given: JsonObject): JsonObject {
+  const parsed = optionsSchema(rule).safeParse(given, { error: unknownKeyMessage });
+  if (parsed.success) return parsed.data as JsonObject;
+  const problems = problemsOf(parsed.error.issues, ["repolint", "custom", rule.name]);
+  throw new PawlError("config", problems.map(({ path, message }) => `${path.join(".")}: ${message}`).join("\n"));
 }

@@ -1,15 +1,16 @@
 import { matchGlobs } from "../../src/config/globs.ts";
 import type { GateContext } from "../../src/gate.ts";
+import { groupBy } from "../../src/groups.ts";
 import { canonical } from "../../src/json.ts";
 import { digest } from "../../src/repo/cache.ts";
-import type { Snapshot } from "../../src/repo/snapshot.ts";
+import { readText, type Snapshot } from "../../src/repo/snapshot.ts";
 import { dialectOf, isCode } from "../../src/source/dialect.ts";
 import { FactStore } from "../../src/source/fact-store.ts";
 import type { Facts } from "../../src/source/facts.ts";
 import { loadFacts } from "../../src/source/load-facts.ts";
 import { buildProject } from "../../src/source/project.ts";
 import { foreignByPath } from "../../src/source/roles.ts";
-import type { Config } from "./config.ts";
+import { settingsOf, unanswered, type Config } from "./config.ts";
 import type { Inputs } from "./inputs.ts";
 import { Linter, type LintFinding } from "./linter.ts";
 import {
@@ -34,6 +35,8 @@ export class Surveyor {
   readonly #context: GateContext;
   readonly #snapshot: Snapshot;
   readonly #inputs: Inputs;
+  /** A digest of the JSON files' names. */
+  readonly #listing: string;
   readonly #store: FactStore;
   readonly #linter: Linter;
   readonly #records = new Map<string, FileRecord>();
@@ -45,48 +48,58 @@ export class Surveyor {
     this.#context = context;
     this.#snapshot = snapshot;
     this.#inputs = inputs;
+    this.#listing = digest(column(inputs.json));
     this.#store = new FactStore(context.cache);
     this.#linter = new Linter(config);
   }
 
   async survey(sketch: Sketch): Promise<Survey> {
-    const { modules, attributes, json } = this.#inputs;
-    const idOf = (path: string): string => this.#snapshot.id(path) ?? "unread";
+    const { root, view } = this.#context;
+    const { attributes } = this.#inputs;
     const cache = this.#context.cache.within("repolint");
-    const name = digest(canonical([this.#context.root, this.#config, attributes, attributes.map(idOf)]));
-    const last = loadSurvey(cache, name);
-    const listing = digest(column(json));
-    const sameManifests =
-      last?.manifests.listing === listing && last.manifests.reads.every(([path, id]) => idOf(path) === id);
-    const paths = column(modules);
-    if (sameManifests && last.paths === paths && last.ids === column(modules.map(idOf))) return last;
+    const name = digest(
+      canonical([root, settingsOf(this.#config), unanswered(this.#config), attributes, attributes.map(this.#idOf)]),
+    );
+    // A base rarely moves, so it has a survey of its own. When it has moved, the head's is the nearer start.
+    const own = view === "base" ? `${name}-base` : name;
+    const kept = loadSurvey(cache, own);
+    if (kept && this.#isCurrent(kept)) return kept;
+    const survey = await this.#revise((own === name ? undefined : loadSurvey(cache, name)) ?? kept, sketch);
+    this.#store.save(() => new Set(survey.ids.split("\0")));
+    if (view !== "trial") saveSurvey(cache, own, survey);
+    return survey;
+  }
 
+  readonly #idOf = (path: string): string => this.#snapshot.id(path) ?? "unread";
+
+  #sameManifests({ manifests }: Survey): boolean {
+    return manifests.listing === this.#listing && manifests.reads.every(([path, id]) => this.#idOf(path) === id);
+  }
+
+  #isCurrent(survey: Survey): boolean {
+    const { modules } = this.#inputs;
+    return (
+      survey.paths === column(modules) && survey.ids === column(modules.map(this.#idOf)) && this.#sameManifests(survey)
+    );
+  }
+
+  async #revise(last: Survey | undefined, sketch: Sketch): Promise<Survey> {
+    const { modules } = this.#inputs;
     const before = recordsOf(last);
     const fresh = await this.#lintChanged(before, sketch);
-    const isKept = (file: string): boolean => this.#records.has(file) && this.#records.get(file) === before.get(file);
-    const earlier = last ? [...last.findings, ...(JSON.parse(last.exempt) as LintFinding[])] : [];
-    const sameLinks =
-      before.size === modules.length &&
-      [...this.#loaded.keys()].every((path) => before.get(path)?.links === this.#records.get(path)!.links);
-    const graph =
-      sameManifests && sameLinks
-        ? { ...last, findings: earlier.filter(({ site }) => site !== undefined) }
-        : await this.#lintGraph(listing);
-    const kept = earlier.filter(({ file, site }) => site === undefined && isKept(file));
-    const unparsed = [
-      ...(last?.unparsed.filter(isKept) ?? []),
-      ...[...this.#loaded].flatMap(([path, { links }]) => (links.guessed && !isKept(path) ? [path] : [])),
-    ];
-    const survey = {
-      ...graph,
-      ...this.#columns(),
-      ...this.#sortOut([...kept, ...fresh, ...graph.findings]),
-      paths,
-      unparsed,
-    };
-    this.#store.save(() => new Set(survey.ids.split("\0")));
-    saveSurvey(cache, name, survey);
-    return survey;
+    const changed = new Map(this.#loaded);
+    const isKept = (file: string): boolean => this.#records.has(file) && !changed.has(file);
+    const earlier = groupBy(
+      last ? [...last.findings, ...(JSON.parse(last.exempt) as LintFinding[])] : [],
+      ({ site }) => site !== undefined,
+    );
+    const sameLinks = [...changed.keys()].every((path) => before.get(path)?.links === this.#records.get(path)!.links);
+    const sameGraph = last && sameLinks && before.size === modules.length && this.#sameManifests(last);
+    const graph = sameGraph ? { ...last, findings: earlier.get(true) ?? [] } : await this.#lintGraph();
+    const findings = [...(earlier.get(false) ?? []).filter(({ file }) => isKept(file)), ...fresh, ...graph.findings];
+    const broken = [...changed].flatMap(([path, { links }]) => (links.guessed ? [path] : []));
+    const unparsed = [...(last?.unparsed.filter(isKept) ?? []), ...broken];
+    return { ...graph, ...this.#columns(), ...this.#sortOut(findings), paths: column(modules), unparsed };
   }
 
   #columns(): Pick<Survey, "ids" | "links" | "standings"> {
@@ -131,7 +144,8 @@ export class Surveyor {
       // The standing is part of it, since the graph's findings carry their file's exemption.
       this.#records.set(path, { id, standing, links: digest(standing + JSON.stringify(facts.links)).slice(0, 16) });
       this.#loaded.set(path, { links: facts.links, sites: facts.sites });
-      for (const finding of standing === "l" ? [] : this.#linter.lintFile(path, facts)) {
+      const text = (): string => (facts.failure ? "" : (readText(this.#snapshot, path) ?? ""));
+      for (const finding of standing === "l" ? [] : this.#linter.lintFile({ path, facts, text })) {
         // Every run compares these with the baseline, and should not have to read their files for it.
         if (finding.ambiguous && !finding.exemption && standing === "j") finding.sketch = sketch(finding);
         findings.push(finding);
@@ -151,7 +165,8 @@ export class Surveyor {
     };
   }
 
-  async #lintGraph(listing: string): Promise<Graph> {
+  async #lintGraph(): Promise<Graph> {
+    const listing = this.#listing;
     if (!this.#linter.readsGraph) return { findings: [], unsure: {}, manifests: { listing, reads: [] } };
     const unchanged = this.#inputs.modules.filter((path) => !this.#loaded.has(path));
     await loadFacts(unchanged, this.#snapshot, this.#store, (path, _, { links, sites }) =>

@@ -1,14 +1,17 @@
 import type { Gate, GateListing, Measurement } from "../gate.ts";
+import { emptyReport, type Outcome } from "../report/report.ts";
+import { shellWord } from "../text.ts";
 import { checkFlags, formatOf, type Flags } from "./flags.ts";
 import { GateRun } from "./gate-run.ts";
-import { init } from "./init.ts";
-import { programWords, shellWord } from "./invocation.ts";
-import { listAccepted } from "./list.ts";
+import { programWords } from "./invocation.ts";
 import { Selection } from "./narrowing.ts";
+import { judgePush } from "./push.ts";
 import { runConfigured, runGates } from "./run-gates.ts";
-import { Session } from "./session.ts";
-import { printAnswer, printOutcome } from "./terminal.ts";
+import { openSession, type Session } from "./session.ts";
+import { printOutcome } from "./terminal.ts";
 import type { Request } from "./verdict.ts";
+
+type Work<T> = (session: Session, request: Request) => Promise<T>;
 
 /** The program that was started, and the gates that it knows. */
 export interface Program {
@@ -24,54 +27,53 @@ function requestOf(program: Program, flags: Flags): Request {
     ...(flags.rule ? ["--rule", flags.rule.join(",")] : []),
     ...(flags.changed ? ["--changed"] : []),
   ];
-  const updateCommand = (gate: string): string => {
+  const updateCommand = (gate?: string): string => {
     const verb = program.name === gate ? ["--update"] : gate ? [gate, "--update"] : ["update"];
     return [programWords(program.name), ...verb, ...chosen.map(shellWord)].join(" ");
   };
   return { flags, updateCommand };
 }
 
-async function inSession<T>(
-  program: Program,
-  flags: Flags,
-  work: (session: Session, request: Request) => Promise<T>,
-): Promise<T> {
+/** Opens the repository for some work, and keeps what that learnt. */
+export async function inSession<T>(program: Program, flags: Flags, work: Work<T>): Promise<T> {
   const request = requestOf(program, flags);
-  const session = new Session(program.listings, flags);
+  const session = openSession(program.listings, flags);
   try {
     return await work(session, request);
   } finally {
-    await session.close();
+    await session.tree.close();
   }
 }
 
-/** `GATE [flags]`. */
-export async function gateAction(program: Program, listing: GateListing, flags: Flags): Promise<void> {
-  const [report] = await inSession(program, flags, (session, request) => runGates([listing], session, request));
-  printOutcome(report!, formatOf(flags));
+/** Prints the outcome of some work. */
+export function printFrom(program: Program, flags: Flags, work: Work<Outcome>): Promise<void> {
+  return inSession(program, flags, async (session, request) =>
+    printOutcome(await work(session, request), formatOf(flags), session.repo.prefix),
+  );
 }
 
-/** `GATE list`. */
-export async function listAction(program: Program, gate: Gate, flags: Flags): Promise<void> {
-  printAnswer(await inSession(program, flags, (session) => listAccepted(gate, session, flags)), formatOf(flags));
+/** `GATE [flags]`. */
+export function gateAction(program: Program, listing: GateListing, flags: Flags): Promise<void> {
+  return printFrom(program, flags, async (session, request) => {
+    const [report] = await runGates([listing], session, request);
+    return report!.status === "skipped" ? emptyReport(listing.name, "not-measured", report!.notes.join(" ")) : report!;
+  });
 }
 
 /** One gate's measurement, for a subcommand. */
 export function measureAction(program: Program, gate: Gate, flags: Flags): Promise<Measurement> {
-  return inSession(program, flags, async (session) =>
-    new GateRun(gate, session, await Selection.of(flags, session.repo)).measurement(),
-  );
+  return inSession(program, { base: false, ...flags }, async (session) => {
+    const run = await GateRun.open(gate, session, await Selection.of(flags, session));
+    return run.measurement();
+  });
 }
 
 /** `pawl check` and `pawl update`. */
-export async function configuredAction(program: Program, names: string[], flags: Flags): Promise<void> {
-  printOutcome(
-    await inSession(program, flags, (session, request) => runConfigured(names, session, request)),
-    formatOf(flags),
-  );
+export function configuredAction(program: Program, names: string[], flags: Flags): Promise<void> {
+  return printFrom(program, flags, (session, request) => runConfigured(names, session, request));
 }
 
-/** `pawl init`. */
-export async function initAction(program: Program, flags: Flags): Promise<void> {
-  printOutcome(await inSession(program, flags, init), formatOf(flags));
+/** `pawl hook run`. */
+export function pushAction(program: Program, flags: Flags): Promise<void> {
+  return printFrom(program, { ...flags, base: false }, judgePush);
 }

@@ -15,6 +15,14 @@ export interface Flags {
   rule?: string[];
   changed?: boolean;
   skip?: string[];
+  /** False under `--no-base`. */
+  base?: string | false;
+  fetchBase?: boolean;
+  /** False under `--no-widen`. */
+  widen?: boolean;
+  rev?: string;
+  staged?: boolean;
+  driverOnly?: boolean;
   format?: Format;
   json?: boolean;
 }
@@ -35,9 +43,17 @@ export function withCommonFlags(command: Command): Command {
     .option("--json", "the same as --format json");
 }
 
-/** The flags that choose a part of what is measured. */
-export function withNarrowingFlags(command: Command): Command {
-  return command
+/** The flags that choose what is judged, and against what. */
+export function withJudgingFlags(command: Command): Command {
+  return withCommonFlags(command)
+    .option(
+      "--base <ref>",
+      "also hold baselines and settings to the merge base with this (found by itself in a pull request)",
+    )
+    .option("--no-base", "do not look for a pull request's base")
+    .option("--fetch-base", "fetch the base if this clone lacks it")
+    .option("--rev <rev>", "judge this commit instead of the working tree")
+    .option("--staged", "judge what is staged instead of the working tree")
     .option("--only <paths>", "only these files, folders or globs", commaList)
     .option("--rule <rules>", "only these rules", commaList)
     .option("--changed", "only modified, staged and untracked files, and cross-file findings");
@@ -46,6 +62,7 @@ export function withNarrowingFlags(command: Command): Command {
 /** The flags that make a check harsher. */
 export function withCheckFlags(command: Command): Command {
   return command
+    .option("--no-widen", "fail on anything looser than the base, even with a reason")
     .option("--strict", "ignore accepted debt")
     .option("--frozen", "also fail when an update would change the baseline");
 }
@@ -61,11 +78,17 @@ export function withWideningFlags(command: Command): Command {
 /** Refuses flags that make no sense together. */
 export function checkFlags(flags: Flags): void {
   const widens = flags.allowWiden || flags.allowDrop;
+  const stored = Number(flags.rev !== undefined) + Number(flags.staged === true);
   const problems: [boolean | undefined, string][] = [
     [widens && !flags.update, "--allow-widen goes with --update"],
     [widens && !flags.reason?.trim(), '--allow-widen needs --reason "…", which is recorded in the baseline'],
     [!widens && flags.reason !== undefined, "--reason goes with --update --allow-widen"],
-    [flags.update && (flags.strict || flags.frozen), "--update cannot go with --strict or --frozen"],
+    [
+      flags.update && (flags.strict || flags.frozen || flags.widen === false),
+      "--update cannot go with --strict, --frozen or --no-widen",
+    ],
+    [flags.update && stored > 0, "--update writes to the working tree, so it cannot go with --rev or --staged"],
+    [stored > 1, "--rev and --staged cannot go together"],
   ];
   const problem = problems.find(([applies]) => applies);
   if (problem) throw new PawlError("usage", problem[1]);

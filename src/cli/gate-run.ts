@@ -4,7 +4,7 @@ import type { JsonObject } from "../json.ts";
 import { parseBaseline } from "../ratchet/format.ts";
 import type { Baseline } from "../ratchet/model.ts";
 import { checkValues, review, type Policy, type Reading, type Review } from "../ratchet/review.ts";
-import { baselinePath, readBaselineText } from "../ratchet/store.ts";
+import { baselinePath } from "../ratchet/store.ts";
 import { emptyReport, type Report, type Status } from "../report/report.ts";
 import { byPlace, describeFinding } from "./describe.ts";
 import type { Selection } from "./narrowing.ts";
@@ -16,17 +16,25 @@ export interface Stored {
   baseline: Baseline | undefined;
 }
 
-function policyOf(gate: Gate, config: unknown): Policy {
+/** The rules and settings of a config. */
+export function policyOf(gate: Gate, config: unknown): Policy {
   return { gate: gate.name, rules: gate.rules(config), settings: gate.settings(config), proofs: gate.proofs };
 }
 
-/** Reads and checks a gate's baseline. */
-export function readStored(session: Session, gate: string): Stored {
-  const text = readBaselineText(session.repo.root, gate);
-  const baseline = text === undefined ? undefined : parseBaseline(text, baselinePath(gate));
-  if (baseline && baseline.gate !== gate) {
-    throw new PawlError("baseline", `${baselinePath(gate)} is the baseline of ${baseline.gate}`);
-  }
+/** A gate's section of a session's config, completed. */
+export async function preparedConfig(gate: Gate, session: Session): Promise<unknown> {
+  const config = session.config().section(gate.name, gate.schema);
+  return gate.prepare ? gate.prepare(config, session.context()) : config;
+}
+
+/** Reads a gate's baseline. One with the same text as `known` is not parsed again. */
+export function readStored({ tree, view }: Session, gate: string, known?: Stored): Stored {
+  const source = (view === "base" ? "the base's " : "") + baselinePath(gate);
+  const text = tree.text(baselinePath(gate));
+  if (text !== undefined && text === known?.text) return known;
+  const baseline = text === undefined ? undefined : parseBaseline(text, source);
+  if (baseline && baseline.gate !== gate)
+    throw new PawlError("baseline", `${source} is the baseline of ${baseline.gate}`);
   return { text, baseline };
 }
 
@@ -35,17 +43,21 @@ export class GateRun {
   readonly gate: Gate;
   readonly session: Session;
   readonly selection: Selection;
+  readonly config: unknown;
   readonly policy: Policy;
-  readonly #config: unknown;
   #measurement: Promise<Measurement> | undefined;
 
-  constructor(gate: Gate, session: Session, selection: Selection) {
+  private constructor(gate: Gate, session: Session, selection: Selection, config: unknown) {
     this.gate = gate;
     this.session = session;
     this.selection = selection;
-    this.#config = session.config().section(gate.name, gate.schema);
-    this.policy = policyOf(gate, this.#config);
-    if (this.policy.rules.length === 0) throw new PawlError("nothing-measured", "every rule is off");
+    this.config = config;
+    this.policy = policyOf(gate, config);
+    if (this.policy.rules.length === 0) throw new PawlError("nothing-measured", "no rule is on");
+  }
+
+  static async open(gate: Gate, session: Session, selection: Selection): Promise<GateRun> {
+    return new GateRun(gate, session, selection, await preparedConfig(gate, session));
   }
 
   stored(): Stored {
@@ -55,7 +67,7 @@ export class GateRun {
   }
 
   measurement(): Promise<Measurement> {
-    return (this.#measurement ??= this.gate.measure(this.#config, this.session.context(this.selection)));
+    return (this.#measurement ??= this.gate.measure(this.config, this.session.context(this.selection)));
   }
 
   async reading(): Promise<Reading> {
@@ -67,27 +79,31 @@ export class GateRun {
     const { files } = await this.measurement();
     if (this.selection.only)
       this.selection.checkPaths([...files, ...(baseline?.entries ?? []).map(({ file }) => file)]);
-    return review(baseline, await this.reading(), (settings) => this.#recall(settings));
+    return review(baseline, await this.reading(), (settings) => this.recall(settings));
   }
 
   /** A report of the selected findings, with nothing said yet of the baseline. */
   async report(status: Status): Promise<Report> {
-    const { findings, examined, details = {}, tables = [] } = await this.measurement();
+    const { findings, examined, details = {}, tables = [], unanswered = [] } = await this.measurement();
     const selects = this.selection.keyTest(this.policy.rules);
-    const shown = findings.filter(selects).map(describeFinding);
-    return { ...emptyReport(this.gate.name, status), examined, details, tables, findings: shown.toSorted(byPlace) };
+    const shown = findings.filter(selects).map(describeFinding).toSorted(byPlace);
+    const notes =
+      unanswered.length > 0
+        ? [`A revision cannot answer these rules, so they were not judged: ${unanswered.join(", ")}.`]
+        : [];
+    const { revision } = this.session.tree;
+    const report = { ...emptyReport(this.gate.name, status), examined, details, tables, findings: shown, notes };
+    return { ...report, revision: revision?.slice(0, 7), base: this.session.base?.tree.revision };
   }
 
-  async #recall(settings: JsonObject): Promise<Reading | undefined> {
-    const config = this.gate.recall?.(settings);
+  /** Measures this session, or another, under recorded settings. */
+  async recall(settings: JsonObject, session = this.session): Promise<Reading | undefined> {
+    const config = this.gate.recall?.(settings, this.config);
     if (config === undefined) return undefined;
     try {
-      return {
-        policy: policyOf(this.gate, config),
-        observation: await this.gate.measure(config, this.session.context()),
-      };
+      return { policy: policyOf(this.gate, config), observation: await this.gate.measure(config, session.context()) };
     } catch (error) {
-      // Old settings may name paths that are gone. Nothing is then known to be merely uncovered.
+      // Old settings may name paths that are gone. The baseline alone then says what they allowed.
       if (error instanceof PawlError && error.code === "nothing-measured") return undefined;
       throw error;
     }

@@ -31,12 +31,19 @@ function writeConfig(root: string, text: string): void {
 export async function init(session: Session, request: Request): Promise<Outcome> {
   const { root } = session.repo;
   const notes: string[] = [];
-  if (session.configText() === undefined) {
+  if (!session.hasConfig()) {
     writeConfig(root, await detectConfig(session));
-    notes.push(`Wrote ${join(root, CONFIG_FILE)}. Commit it with baselines/, and run \`pawl check\` in CI.`);
+    const owned = [CONFIG_FILE, "baselines/"].map(
+      (path) => `  /${(session.repo.prefix + path).replaceAll(" ", "\\ ")} @your-org/maintainers`,
+    );
+    notes.push(
+      `Wrote ${join(root, CONFIG_FILE)}. Commit it with baselines/, and run \`pawl check\` in CI.`,
+      "So that a maintainer reviews whatever loosens a gate, add these lines to CODEOWNERS:",
+      ...owned,
+    );
   }
   const reports: Report[] = [];
-  for (const listing of listingsNamed(session.config().gates, session)) {
+  for (const listing of listingsNamed(session.configured(), session)) {
     const flags = { ...request.flags, update: readBaselineText(root, listing.name) === undefined };
     reports.push(...(await runGates([listing], session, { ...request, flags })));
   }

@@ -1,11 +1,7 @@
 import { basename, delimiter, dirname, relative, sep } from "node:path";
+import { shellWord } from "../text.ts";
 
 const RUNNERS: Record<string, string> = { npm: "npx --no", pnpm: "pnpm exec", yarn: "yarn", bun: "bun run" };
-
-/** A word as a POSIX shell reads it back. */
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
 
 /** The words that start this same program again from the user's shell. */
 export function programWords(program: string): string {

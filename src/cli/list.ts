@@ -12,7 +12,7 @@ import type { Session } from "./session.ts";
 
 /** The accepted findings at today's lines, worst first. */
 export async function listAccepted(gate: Gate, session: Session, flags: Flags): Promise<Answer> {
-  const run = new GateRun(gate, session, await Selection.of(flags, session.repo));
+  const run = await GateRun.open(gate, session, await Selection.of(flags, session));
   const rules = new Map(run.policy.rules.map((rule) => [rule.name, rule]));
   run.selection.checkRules([...rules.keys()]);
   const { baseline } = run.stored();

@@ -6,8 +6,10 @@ import { PawlError } from "../errors.ts";
 import { narrowsTo, type Narrowing } from "../gate.ts";
 import type { Movement } from "../ratchet/judge.ts";
 import type { Key, Rule } from "../ratchet/model.ts";
-import { changedFiles, type Repo } from "../repo/repo.ts";
+import { changedFiles } from "../repo/changes.ts";
+import { gitFor } from "../repo/tree.ts";
 import type { Flags } from "./flags.ts";
+import type { Session } from "./session.ts";
 
 /** A path typed in a subfolder is from there, unless it is only found from the root. */
 function fromRoot(typed: string, root: string): string {
@@ -34,8 +36,10 @@ export class Selection implements Narrowing {
     this.isWhole = !flags.only && !flags.rule && !changed;
   }
 
-  static async of(flags: Flags, repo: Repo): Promise<Selection> {
-    return new Selection(flags, repo.root, flags.changed ? await changedFiles(repo) : undefined);
+  static async of(flags: Flags, { repo, tree, base }: Session): Promise<Selection> {
+    const changed =
+      flags.changed && (await changedFiles(gitFor("--changed", repo), tree.revision, base?.tree.revision));
+    return new Selection(flags, repo.root, changed || undefined);
   }
 
   /** Refuses a rule that is not among those in force. */

@@ -30,14 +30,23 @@ async function judge(run: GateRun, request: Request): Promise<Report> {
   };
 }
 
+async function open({ load }: GateListing, session: Session, selection: Selection): Promise<GateRun | Report> {
+  const gate = await load();
+  if (gate.reads === "source" || session.view !== "stored") return GateRun.open(gate, session, selection);
+  const rules = gate.rules(session.config().section(gate.name, gate.schema)).map(({ name }) => name);
+  const note = `It reads more than source, so a revision cannot answer its rules: ${rules.join(", ")}.`;
+  return { ...emptyReport(gate.name, "skipped"), notes: [note] };
+}
+
 /** Runs gates one after another. A gate that fails in any way does not hide the next. */
 export async function runGates(listings: GateListing[], session: Session, request: Request): Promise<Report[]> {
-  const selection = await Selection.of(request.flags, session.repo);
+  const selection = await Selection.of(request.flags, session);
   const runs = await Promise.all(
-    listings.map(({ name, load }) => guarded(name, async () => new GateRun(await load(), session, selection))),
+    listings.map((listing) => guarded(listing.name, () => open(listing, session, selection))),
   );
-  if (runs.every((run) => run instanceof GateRun))
+  if (runs.every((run) => run instanceof GateRun)) {
     selection.checkRules(runs.flatMap((run) => run.policy.rules.map(({ name }) => name)));
+  }
   const reports: Report[] = [];
   for (const run of runs)
     reports.push(run instanceof GateRun ? await guarded(run.gate.name, () => judge(run, request)) : run);
@@ -46,37 +55,34 @@ export async function runGates(listings: GateListing[], session: Session, reques
 
 /** The listings of the named gates. */
 export function listingsNamed(names: string[], { listings }: Session): GateListing[] {
+  const known = listings.map(({ name }) => name);
   return [...new Set(names)].map((name) => {
-    const listing = listings.find((each) => each.name === name);
-    if (listing) return listing;
-    throw new PawlError(
-      "usage",
-      `unknown gate "${name}"; ${suggest(
-        name,
-        listings.map((each) => each.name),
-      )}`,
-    );
+    if (!known.includes(name)) throw new PawlError("usage", `unknown gate "${name}"; ${suggest(name, known)}`);
+    return listings[known.indexOf(name)]!;
   });
 }
 
-/** `pawl check` and `pawl update`: the named gates, or else the configured ones and any that was taken out. */
-export async function runConfigured(names: string[], session: Session, request: Request): Promise<Outcome> {
-  if (names.length === 0 && session.configText() === undefined) {
-    throw new PawlError("config", `there is no ${CONFIG_FILE} in ${session.repo.root}; run \`pawl init\` first`);
-  }
-  const chosen = listingsNamed(names.length > 0 ? names : session.config().gates, session);
+/** The reports of the named gates, or else of the configured ones and any that was taken out. */
+export async function reportsOfConfigured(names: string[], session: Session, request: Request): Promise<Report[]> {
+  const chosen = listingsNamed(names.length > 0 ? names : session.configured(), session);
   const skipped = listingsNamed(request.flags.skip ?? [], session);
-  const reports = await runGates(
-    chosen.filter((listing) => !skipped.includes(listing)),
-    session,
-    request,
-  );
+  const running = chosen.filter((listing) => !skipped.includes(listing));
+  const reports = await runGates(running, session, request);
   const absent = names.length > 0 ? [] : session.listings.filter((listing) => !chosen.includes(listing));
   for (const { name } of absent)
     reports.push(...[await guarded(name, () => judgeRemoved(name, session, request))].flat());
-  reports.push(
-    ...chosen.filter((listing) => skipped.includes(listing)).map(({ name }) => emptyReport(name, "skipped")),
-  );
-  if (reports.length === 0) throw new PawlError("config", `${CONFIG_FILE} configures no gate`);
-  return combine(reports);
+  return [
+    ...reports,
+    ...chosen.filter((listing) => !running.includes(listing)).map(({ name }) => emptyReport(name, "skipped")),
+  ];
+}
+
+/** `pawl check` and `pawl update`. */
+export async function runConfigured(names: string[], session: Session, request: Request): Promise<Outcome> {
+  const reports = await reportsOfConfigured(names, session, request);
+  if (reports.length > 0) return combine(reports);
+  const cause = session.hasConfig()
+    ? `${CONFIG_FILE} configures no gate`
+    : `there is no ${CONFIG_FILE} in ${session.repo.root}; run \`pawl init\` first`;
+  throw new PawlError("config", cause);
 }

@@ -1,7 +1,9 @@
+import { appendFileSync } from "node:fs";
+import { messageOf } from "../errors.ts";
 import { FORMATS, renderJson, type Format } from "../report/formats.ts";
 import type { Answer } from "../gate.ts";
-import type { Outcome, Status } from "../report/report.ts";
-import { inert, type Rendered } from "../report/text.ts";
+import type { Outcome, Rendered, Status } from "../report/report.ts";
+import { inert, logLine } from "../report/text.ts";
 
 /** The exit code of each status. */
 export const EXIT_CODES: Record<Status, number> = { held: 0, broken: 1, "not-measured": 2, skipped: 2 };
@@ -13,21 +15,40 @@ export function showProgress(text: string): void {
   if (process.stderr.isTTY && process.env.TERM !== "dumb") process.stderr.write(CLEAR_LINE + inert(text));
 }
 
-function write({ stdout, stderr }: Rendered): void {
+/** The verdict does not hang on the summary, so a failure to write it is only mentioned. */
+function appendSummary(path: string, summary: string): void {
+  try {
+    appendFileSync(path, summary);
+  } catch (error) {
+    process.stderr.write(`pawl: cannot write the job's summary: ${inert(messageOf(error))}\n`);
+  }
+}
+
+function write({ stdout, stderr, summary }: Rendered): void {
+  if (summary && process.env.GITHUB_STEP_SUMMARY) appendSummary(process.env.GITHUB_STEP_SUMMARY, summary);
   showProgress("");
   if (stdout) process.stdout.write(stdout);
   if (stderr) process.stderr.write(stderr);
 }
 
 /** Prints an outcome and sets the exit code. */
-export function printOutcome(outcome: Outcome, format: Format): void {
+export function printOutcome(outcome: Outcome, format: Format, prefix = ""): void {
   process.exitCode = EXIT_CODES[outcome.status];
-  write(FORMATS[format](outcome, process.stdout.isTTY && process.stdout.hasColors() && !process.env.NO_COLOR));
+  write(
+    FORMATS[format](outcome, {
+      prefix,
+      colour: process.stdout.isTTY && process.stdout.hasColors() && !process.env.NO_COLOR,
+    }),
+  );
 }
 
 /** Prints a subcommand's answer. */
 export function printAnswer({ data, lines }: Answer, format: Format): void {
-  write(format === "json" ? renderJson(data) : { stdout: `${lines.map(inert).join("\n")}\n`, stderr: "" });
+  write(
+    format === "json"
+      ? renderJson(data)
+      : { stdout: lines.map((line) => `${logLine(inert(line))}\n`).join(""), stderr: "" },
+  );
 }
 
 /** A reader that stops early leaves the verdict as it is. Any other failure to print is not a pass. */

@@ -1,67 +1,27 @@
 import { PawlError } from "../errors.ts";
+import type { BaseReview } from "../ratchet/base.ts";
 import { printBaseline } from "../ratchet/format.ts";
-import type { Movement, Needs } from "../ratchet/judge.ts";
+import type { Movement } from "../ratchet/judge.ts";
 import type { Baseline } from "../ratchet/model.ts";
-import type { Review } from "../ratchet/review.ts";
+import { recordOf } from "../ratchet/records.ts";
+import type { SettingChange } from "../ratchet/settings.ts";
 import { baselinePath, replaceBaselineText } from "../ratchet/store.ts";
 import { nextBaseline } from "../ratchet/update.ts";
 import { isTracked } from "../repo/repo.ts";
-import type { NextStep, Report } from "../report/report.ts";
+import type { Report } from "../report/report.ts";
 import { plural } from "../text.ts";
-import { byPlace, describeMovement, describeSetting } from "./describe.ts";
+import { Assessment, isBare } from "./assessment.ts";
+import { againstBase } from "./at-base.ts";
 import type { Flags } from "./flags.ts";
 import type { GateRun } from "./gate-run.ts";
 
 /** How a gate was asked to run. */
 export interface Request {
   flags: Flags;
-  /** The command that updates the gate, with the flags that chose its part. */
-  updateCommand(gate: string): string;
-}
-
-/** The selected part of a review. */
-interface Selected extends Review {
-  covers: ((movement: Movement) => boolean) | undefined;
-  needs: Set<Needs>;
-}
-
-function select(run: GateRun, found: Review): Selected {
-  const covers = run.selection.isWhole ? undefined : run.selection.movementTest(run.policy.rules, found.movements);
-  const movements = found.movements.filter((movement) => movement.change !== "same" && (covers?.(movement) ?? true));
-  const needs = new Set([...movements.map((each) => each.needs), ...found.settings.map(needsOfSetting)]);
-  return { movements, settings: found.settings, covers, needs };
-}
-
-function needsOfSetting({ tighter }: Review["settings"][number]): Needs {
-  return tighter ? "nothing" : "widen";
-}
-
-async function reportOf(
-  run: GateRun,
-  { movements, settings }: Selected,
-  blocks: (needs: Needs) => boolean,
-): Promise<Report> {
-  const config = run.session.config();
-  const since = [
-    ...settings.map((change) => describeSetting(change, run.gate.name, config, blocks(needsOfSetting(change)))),
-    ...movements.flatMap((movement) => describeMovement(movement, blocks(movement.needs))).toSorted(byPlace),
-  ];
-  return { ...(await run.report(since.some((moved) => moved.blocks) ? "broken" : "held")), since };
-}
-
-/** The command that accepts a widening. */
-export function wideningStep(command: string): NextStep {
-  return { text: "Fix what is listed, or accept it with a reason:", command: `${command} --allow-widen --reason "…"` };
-}
-
-function nextSteps({ needs, movements, settings }: Selected, command: string): NextStep[] {
-  if (needs.has("fix")) return [];
-  if (needs.has("widen")) return [wideningStep(command)];
-  if (needs.has("update")) return [{ text: "This is not recorded yet. Fix what is listed, or record it:", command }];
-  const count = movements.length + settings.length;
-  return count === 0
-    ? []
-    : [{ text: `${plural(count, "change")} since the baseline, none for the worse. To record:`, command }];
+  /** Only what the commits since the base brought in blocks. */
+  push?: boolean;
+  /** The command that updates a gate, or with no name all of them, with the flags that chose its part. */
+  updateCommand(gate?: string): string;
 }
 
 function withoutDebt(run: GateRun, baseline: Baseline | undefined): Baseline | undefined {
@@ -69,33 +29,70 @@ function withoutDebt(run: GateRun, baseline: Baseline | undefined): Baseline | u
   return baseline && { ...baseline, entries: baseline.entries.filter(({ rule }) => levels.has(rule)) };
 }
 
-/** Judges without writing. */
-export async function check(run: GateRun, { flags, updateCommand }: Request): Promise<Report> {
-  const { name } = run.gate;
-  const { baseline } = run.stored();
-  const held = flags.strict ? withoutDebt(run, baseline) : baseline;
-  const found = await run.review(held);
-  const selected = select(run, found);
-  const report = await reportOf(run, selected, (needs) => needs !== "nothing" || flags.frozen === true);
-  if (!baseline && report.status === "broken")
-    report.notes.push(`There is no ${baselinePath(name)}, so nothing is accepted.`);
-  if (flags.strict && report.status === "broken") report.notes.push("Under --strict, accepted debt fails too.");
-  else report.next = nextSteps(selected, updateCommand(name));
-  if (!flags.frozen || report.status === "broken") return report;
-
-  const whole = flags.strict ? await run.review(baseline) : found;
-  const next = nextBaseline(baseline, whole, await run.reading(), { covers: select(run, whole).covers });
-  if (baseline && printBaseline(next) === printBaseline(baseline)) return report;
-  const step = {
-    text: `An update would ${baseline ? "change" : "create"} ${baselinePath(name)}:`,
-    command: updateCommand(name),
-  };
-  return { ...report, status: "broken", next: [step] };
+/** Drops what was wrong at the base already. A setting that these commits loosened stays among the loosenings. */
+function forgiveInherited(assessment: Assessment, base: BaseReview): number {
+  const all = [...assessment.changes, ...assessment.loosenings.map(({ change }) => change)];
+  const failing = all.flatMap((change) =>
+    "setting" in change || change.needs === "nothing" ? [] : (change.finding ?? []),
+  );
+  const inherited = base.inherited([...new Set(failing)]);
+  const isInherited = (change: Movement | SettingChange): boolean =>
+    !("setting" in change) && inherited.has(change.finding!);
+  const count = assessment.changes.filter(isInherited).length;
+  assessment.changes = assessment.changes.filter((change) => !("setting" in change) && !isInherited(change));
+  assessment.loosenings = assessment.loosenings.filter((each) => !isBare(each) || !isInherited(each.change));
+  return count;
 }
 
-function summary(path: string, next: Baseline, { movements }: Selected): string {
+async function frozenReport(
+  run: GateRun,
+  baseline: Baseline | undefined,
+  report: Report,
+  command: string,
+): Promise<Report> {
+  const found = await run.review(baseline);
+  const next = nextBaseline(baseline, found, await run.reading(), { covers: new Assessment(run, found).covers });
+  if (baseline && printBaseline(next) === printBaseline(baseline)) return report;
+  const text = `An update would ${baseline ? "change" : "create"} ${baselinePath(run.gate.name)}:`;
+  return { ...report, status: "broken", next: [{ text, command }] };
+}
+
+function notesOn(report: Report, baseline: Baseline | undefined, { strict, widen }: Flags): string[] {
+  const notes: [boolean | undefined, string][] = [
+    [!baseline, `There is no ${baselinePath(report.gate)}, so nothing is accepted.`],
+    [strict, "Under --strict, accepted debt fails too."],
+    [
+      widen === false && report.widened.length > 0,
+      "Under --no-widen, whatever is looser than the base fails, even with a reason.",
+    ],
+  ];
+  return notes.flatMap(([applies, note]) => (applies && report.status === "broken" ? [note] : []));
+}
+
+/** Judges without writing. */
+export async function check(run: GateRun, { flags, push, updateCommand }: Request): Promise<Report> {
+  const command = updateCommand(run.gate.name);
+  const stored = run.stored();
+  const { baseline } = stored;
+  const assessment = new Assessment(run, await run.review(flags.strict ? withoutDebt(run, baseline) : baseline));
+  const fails = (["widen", "update", "fix"] as const).some((needs) => assessment.needs(needs));
+  const base = await againstBase(run, stored, push && fails);
+  if (base) assessment.addBase(base.loosenings);
+  const forgiven = push && base && fails ? forgiveInherited(assessment, base) : 0;
+  const report = await assessment.report(
+    (needs) => needs !== "nothing" || flags.frozen === true,
+    flags.widen === false,
+  );
+  report.notes.push(...notesOn(report, baseline, flags));
+  if (forgiven > 0)
+    report.notes.push(`${plural(forgiven, "finding")} failed before these commits, and so cannot block them.`);
+  if (!flags.strict || report.status === "held") report.next = assessment.nextSteps(command);
+  return flags.frozen && report.status === "held" ? frozenReport(run, baseline, report, command) : report;
+}
+
+function summary(path: string, next: Baseline, { since }: Report): string {
   const counts = (["new", "worse", "better", "moved", "gone"] as const).flatMap((change) => {
-    const count = movements.filter((movement) => movement.change === change).length;
+    const count = since.filter((row) => row.change === change).length;
     return count > 0 ? [`${count} ${change}`] : [];
   });
   return `Wrote ${path} with ${plural(next.entries.length, "entry", "entries")}${counts.length > 0 ? ` (${counts.join(", ")})` : ""}.`;
@@ -114,24 +111,22 @@ export async function update(run: GateRun, request: Request): Promise<Report> {
     );
   }
   const found = await run.review(baseline);
-  const selected = select(run, found);
-  if (selected.covers && found.settings.some(({ tighter }) => !tighter)) {
+  const assessment = new Assessment(run, found);
+  if (assessment.covers && found.settings.some(({ tighter }) => !tighter)) {
     throw new PawlError(
       "usage",
       "a setting was loosened, which bears on every file; update without --only, --rule or --changed",
     );
   }
-  const report = await reportOf(
-    run,
-    selected,
-    (needs) => needs === "fix" || (needs === "widen" && reason === undefined),
-  );
+  const next = nextBaseline(baseline, found, await run.reading(), { covers: assessment.covers, reason });
+  assessment.addBase((await againstBase(run, { text: undefined, baseline: next }))?.loosenings ?? []);
+  const report = await assessment.report((needs) => needs === "fix" || (needs === "widen" && reason === undefined));
   if (report.status === "broken") {
-    return { ...report, notes: ["Nothing was written."], next: nextSteps(selected, request.updateCommand(name)) };
+    return { ...report, notes: ["Nothing was written."], next: assessment.nextSteps(request.updateCommand(name)) };
   }
-  const next = nextBaseline(baseline, found, await run.reading(), { covers: selected.covers, reason });
+  for (const { change } of assessment.loosenings.filter(isBare)) next.widenings.push(recordOf(change, reason!));
   const printed = printBaseline(next);
   if (baseline && printed === printBaseline(baseline)) return { ...report, notes: [`${path} is up to date.`] };
   if ((await replaceBaselineText(run.session.repo.root, name, text, printed)) === "stale") return update(run, request);
-  return { ...report, notes: [summary(path, next, selected)] };
+  return { ...report, notes: [summary(path, next, report)] };
 }

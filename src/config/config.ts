@@ -26,13 +26,13 @@ function repeatedKey(node: Node): Node | undefined {
 
 /** A parsed `pawl.json`. Each gate's section is validated when that gate asks for it. */
 export class ConfigFile {
-  /** The gates that have a section, in the file's order. */
-  readonly gates: string[];
+  /** The names of the sections, in the file's order. */
+  readonly sections: string[];
   readonly #text: string;
   readonly #source: string;
   readonly #tree: Node;
 
-  constructor(text: string, knownGates: string[], source = CONFIG_FILE) {
+  constructor(text: string, known: string[], source = CONFIG_FILE) {
     this.#text = text;
     this.#source = source;
     const errors: ParseError[] = [];
@@ -50,10 +50,10 @@ export class ConfigFile {
     const repeated = repeatedKey(tree);
     if (repeated) throw this.#error(repeated.offset, `the key "${repeated.value}" appears twice`);
     this.#tree = tree;
-    this.gates = Object.keys(getNodeValue(tree)).filter((key) => key !== "$schema");
-    const unknown = this.gates.find((gate) => !knownGates.includes(gate));
+    this.sections = Object.keys(getNodeValue(tree)).filter((key) => key !== "$schema");
+    const unknown = this.sections.find((name) => !known.includes(name));
     if (unknown !== undefined) {
-      throw this.#error(this.#offsetOf([unknown]), `unknown key "${unknown}"; ${suggest(unknown, knownGates)}`);
+      throw this.#error(this.#offsetOf([unknown]), `unknown key "${unknown}"; ${suggest(unknown, known)}`);
     }
   }
 

@@ -34,7 +34,7 @@ function readJson(text: string, source: string): unknown {
   } catch (error) {
     const marker = /^(?:<{7}|={7}|>{7})/m.exec(text);
     const cause = marker
-      ? `has merge conflict markers at line ${lineAt(text, marker.index)}; finish the merge`
+      ? `has merge conflict markers at line ${lineAt(text, marker.index)}; mend it with \`pawl resolve\``
       : `is damaged (${text.trim() ? messageOf(error) : "it is empty"}); restore it from git`;
     throw new PawlError("baseline", `${source} ${cause}`);
   }
@@ -72,7 +72,7 @@ function entryLines(entries: Entry[]): string[] {
 }
 
 /** A record as one line of a baseline, which is also its identity. */
-function wideningLine(record: Widening): string {
+export function wideningLine(record: Widening): string {
   const { from, to, reason } = record;
   if (isSettingWidening(record)) return inline({ setting: record.setting, from, to, reason });
   return inline({ ...pickKey(record), from, to, exemption: record.exemption, reason });

@@ -1,42 +1,13 @@
-import { groupBy } from "../groups.ts";
-import { sameJson } from "../json.ts";
 import type { Movement } from "./judge.ts";
-import {
-  isSettingWidening,
-  keyOf,
-  pickKey,
-  type Baseline,
-  type Entry,
-  type EntryWidening,
-  type Key,
-  type SettingWidening,
-  type Widening,
-} from "./model.ts";
-import { versionsOf, type Policy, type Reading, type Review } from "./review.ts";
-import { compareSettings, withSetting } from "./settings.ts";
+import { isSettingWidening, keyOf, pickKey, type Baseline, type Entry, type Key, type Widening } from "./model.ts";
+import { isRemoval, recordOf, remainingRecords } from "./records.ts";
+import { versionsOf, type Reading, type Review } from "./review.ts";
 
 /** Which part of a review an update records, and the reason for whatever in it is a widening. */
 export interface Acceptance {
   /** Absent for a whole update. A narrowed one leaves the other entries and the settings as they are. */
   covers?: ((movement: Movement) => boolean) | undefined;
   reason?: string | undefined;
-}
-
-/** Taking a gate out of the config, as a change of settings. */
-export const REMOVAL = { setting: ["(gate)"], from: "on", to: "off" };
-
-function isRemoval(record: Widening): boolean {
-  return isSettingWidening(record) && sameJson(record.setting, REMOVAL.setting);
-}
-
-/** Whether a baseline records that its gate was taken out. */
-export function isRetired({ widenings }: Baseline): boolean {
-  return widenings.some(isRemoval);
-}
-
-/** Records a gate's removal. Its entries stay, so that putting the gate back is no fresh start. */
-export function retire(baseline: Baseline, reason: string): Baseline {
-  return { ...baseline, widenings: [...baseline.widenings, { ...REMOVAL, reason }] };
 }
 
 function entryAfter({ change, needs, entry, finding }: Movement, { policy, observation }: Reading): Entry | undefined {
@@ -52,38 +23,26 @@ function entryAfter({ change, needs, entry, finding }: Movement, { policy, obser
   };
 }
 
-function wideningOf({ entry, finding }: Movement, reason: string): EntryWidening {
-  const key = pickKey((finding ?? entry)!);
-  return { ...key, from: entry?.value, to: finding?.value, exemption: finding?.exemption, reason };
-}
-
-/** Whether the setting is still looser than it was before the record. */
-function stillLoosened({ setting, from }: SettingWidening, { settings, proofs }: Policy): boolean {
-  return compareSettings(withSetting(settings, setting, from), settings, proofs).some(({ tighter }) => !tighter);
-}
-
-/** Keeps the records whose debt remains, under the key that it has now. */
-function remainingRecords(
-  records: EntryWidening[],
-  moves: [Key, Key][],
+function carriedRecords(
+  records: Widening[],
+  covered: Movement[],
   entries: Entry[],
-  reading: Reading,
+  { policy, observation }: Reading,
 ): Widening[] {
-  if (records.length === 0) return [];
-  const { policy, observation } = reading;
-  const recorded = groupBy(entries, keyOf);
-  const exempt = new Set(records.some(({ exemption }) => exemption) ? observation.exempt?.().map(keyOf) : []);
-  const heirs = groupBy(moves, ([from]) => keyOf(from));
-  const remains = (record: EntryWidening): boolean => {
-    const rule = policy.rules.find(({ name }) => name === record.rule);
-    const held = recorded.get(keyOf(record)) ?? [];
-    if (record.exemption) return exempt.has(keyOf(record)) || !observation.inScope(record);
-    if (record.to === undefined) return true;
-    return held.some(({ value }) => record.from === undefined || !rule || rule.compare(record.from, value) > 0);
-  };
-  return records
-    .flatMap((record) => [record, ...(heirs.get(keyOf(record)) ?? []).map(([, to]) => ({ ...record, ...pickKey(to) }))])
-    .filter(remains);
+  const moves = covered.flatMap(({ entry, splitFrom, finding }): [Key, Key][] => {
+    const origin = entry ?? splitFrom;
+    return origin && finding && keyOf(origin) !== keyOf(finding) ? [[origin, finding]] : [];
+  });
+  let exempt: Set<string> | undefined;
+  const stillExempt = (key: Key): boolean =>
+    (exempt ??= new Set(observation.exempt?.().map(keyOf))).has(keyOf(key)) || !observation.inScope(key);
+  const added = new Set(covered.flatMap(({ change, finding }) => (change === "new" ? [keyOf(finding!)] : [])));
+  const isRestored = (record: Widening): boolean =>
+    isSettingWidening(record) ? isRemoval(record) : record.to === undefined && added.has(keyOf(record));
+  return remainingRecords(
+    records.filter((record) => !isRestored(record)),
+    { policy, entries, moves, stillExempt },
+  );
 }
 
 /** The baseline that an update would write. The caller has made sure that what it covers may be accepted. */
@@ -101,25 +60,15 @@ export function nextBaseline(
     ...covered.map((movement) => entryAfter(movement, reading)),
     ...untouched.map(({ entry }) => entry),
   ].filter((entry) => entry !== undefined);
-  const moves = covered.flatMap(({ entry, splitFrom, finding }): [Key, Key][] => {
-    const origin = entry ?? splitFrom;
-    return origin && finding && keyOf(origin) !== keyOf(finding) ? [[origin, finding]] : [];
-  });
-  const records = before?.widenings ?? [];
-  const restored = new Set(covered.flatMap(({ change, finding }) => (change === "new" ? [keyOf(finding!)] : [])));
-  const entryRecords = records
-    .filter((record): record is EntryWidening => !isSettingWidening(record))
-    .filter((record) => record.to !== undefined || !restored.has(keyOf(record)));
-  const widenings = remainingRecords(entryRecords, moves, entries, reading);
-  if (reason !== undefined) {
-    for (const movement of covered) if (movement.needs === "widen") widenings.push(wideningOf(movement, reason));
-  }
-  const settingRecords = records.filter(isSettingWidening);
-  if (covers && before) return { ...before, entries, widenings: [...widenings, ...settingRecords] };
-
-  widenings.push(...settingRecords.filter((record) => !isRemoval(record) && stillLoosened(record, policy)));
-  for (const { setting, from, to, tighter } of found.settings) {
-    if (!tighter && reason !== undefined) widenings.push({ setting, from, to, reason });
-  }
-  return { gate: policy.gate, rules: versionsOf(policy.rules), settings: policy.settings, entries, widenings };
+  const { rules, settings } =
+    covers && before ? before : { rules: versionsOf(policy.rules), settings: policy.settings };
+  const widened = [
+    ...covered.filter(({ needs }) => needs === "widen"),
+    ...found.settings.filter(({ tighter }) => !tighter),
+  ];
+  const widenings = [
+    ...carriedRecords(before?.widenings ?? [], covered, entries, { ...reading, policy: { ...policy, settings } }),
+    ...(reason === undefined ? [] : widened.map((change) => recordOf(change, reason))),
+  ];
+  return { gate: policy.gate, rules, settings, entries, widenings };
 }

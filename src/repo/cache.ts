@@ -21,20 +21,20 @@ function sealOf(name: string, body: Uint8Array): string {
  * so a damaged or foreign one reads as absent. A cache that cannot be written is only slower.
  */
 export class Cache {
-  readonly #folder: string;
+  readonly folder: string;
 
   constructor(folder: string) {
-    this.#folder = folder;
+    this.folder = folder;
   }
 
   /** A cache in a subfolder. */
   within(name: string): Cache {
-    return new Cache(join(this.#folder, name));
+    return new Cache(join(this.folder, name));
   }
 
   readText(name: string): string | undefined {
     try {
-      const bytes = readFileSync(join(this.#folder, name));
+      const bytes = readFileSync(join(this.folder, name));
       const body = bytes.subarray(SEAL_LENGTH);
       return bytes.toString("latin1", 0, SEAL_LENGTH) === sealOf(name, body) ? body.toString() : undefined;
     } catch {
@@ -48,10 +48,10 @@ export class Cache {
   }
 
   writeText(name: string, text: string): void {
-    const path = join(this.#folder, name);
+    const path = join(this.folder, name);
     const body = Buffer.from(text);
     try {
-      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       writeFileSync(`${path}.${process.pid}`, Buffer.concat([Buffer.from(sealOf(name, body)), body]));
       renameSync(`${path}.${process.pid}`, path);
     } catch {
@@ -66,7 +66,7 @@ export class Cache {
   /** Removes all but the most recently written files. */
   keepNewest(count: number): void {
     try {
-      const paths = readdirSync(this.#folder).map((name) => join(this.#folder, name));
+      const paths = readdirSync(this.folder).map((name) => join(this.folder, name));
       const aged = paths.map((path) => ({ path, time: statSync(path).mtimeMs })).toSorted((a, b) => b.time - a.time);
       for (const { path } of aged.slice(count)) rmSync(path, { force: true });
     } catch {

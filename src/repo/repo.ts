@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { PawlError } from "../errors.ts";
 import { Cache, digest } from "./cache.ts";
 import { Git } from "./git.ts";
@@ -11,6 +11,10 @@ export const CONFIG_FILE = "pawl.json";
 /** The folder that Pawl judges, with its checkout if it is in one. */
 export interface Repo {
   root: string;
+  /** The git top level, or the root outside a checkout. */
+  top: string;
+  /** The root's path from there, with a slash at its end unless it is empty. */
+  prefix: string;
   /** Runs in the root. Absent outside a checkout. */
   git: Git | undefined;
   cache: Cache;
@@ -51,23 +55,27 @@ export function openRepo(root: string | undefined, cwd: string): Repo {
   const chosen = root === undefined ? nearestConfigFolder(cwd) : realpathSync(resolve(cwd, root));
   const checkout = findCheckout(chosen ?? cwd);
   const folder = chosen ?? checkout?.top ?? cwd;
-  if (checkout)
-    return { root: folder, git: new Git(folder, checkout.env), cache: new Cache(join(checkout.commonDir, "pawl")) };
+  if (checkout) {
+    const prefix = relative(checkout.top, folder).replaceAll(sep, "/").replace(/.$/, "$&/");
+    return {
+      root: folder,
+      top: checkout.top,
+      prefix,
+      git: new Git(folder, checkout.env),
+      cache: new Cache(join(checkout.commonDir, "pawl")),
+    };
+  }
   const home = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
-  return { root: folder, git: undefined, cache: new Cache(join(home, "pawl", digest(folder))) };
+  return {
+    root: folder,
+    top: folder,
+    prefix: "",
+    git: undefined,
+    cache: new Cache(join(home, "pawl", digest(folder))),
+  };
 }
 
 /** Whether git has a file in its index or in the last commit. */
 export function isTracked({ git }: Repo, path: string): boolean {
   return git?.objects([`:./${path}`, `HEAD:./${path}`]).some((object) => object !== undefined) ?? false;
-}
-
-/** The modified, staged, deleted and untracked files under the root. */
-export async function changedFiles({ git }: Repo): Promise<string[]> {
-  if (!git) throw new PawlError("usage", "--changed needs a git checkout");
-  const lists = await Promise.all([
-    git.records(["diff", "-z", "--name-only", "--no-renames", "--relative", "--cached"]),
-    git.records(["ls-files", "-z", "--modified", "--others", "--exclude-standard"]),
-  ]);
-  return [...new Set(lists.flat())];
 }

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { decode } from "../text.ts";
 
 /** A file's bytes with the id of exactly those bytes, or why it could not be read. */
@@ -18,6 +19,11 @@ export const MAX_FILE_BYTES = 32 * 1024 * 1024;
 
 /** Why a file over the limit was not read. */
 export const TOO_LARGE = `it is larger than the limit of ${MAX_FILE_BYTES / 1024 / 1024} MiB`;
+
+/** The id that git gives these bytes. */
+export function blobId(bytes: Uint8Array): string {
+  return createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+}
 
 /** One file as text, or nothing if it cannot be read. */
 export function readText(snapshot: Snapshot, path: string): string | undefined {

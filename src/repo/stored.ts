@@ -40,3 +40,8 @@ class StoredFiles implements Snapshot {
 export async function openIndex(git: Git): Promise<Snapshot> {
   return new StoredFiles(git, await git.records(["ls-files", "-z", "--stage"]));
 }
+
+/** The files of a commit. */
+export async function openCommit(git: Git, commit: string): Promise<Snapshot> {
+  return new StoredFiles(git, await git.records(["ls-tree", "-r", "-z", commit]));
+}

@@ -1,9 +1,8 @@
-import { createHash } from "node:crypto";
 import { lstatSync, readFileSync, type Stats } from "node:fs";
 import { isAbsent } from "../errors.ts";
 import type { Cache } from "./cache.ts";
 import type { Git } from "./git.ts";
-import { MAX_FILE_BYTES, TOO_LARGE, type Content, type Snapshot } from "./snapshot.ts";
+import { blobId, MAX_FILE_BYTES, TOO_LARGE, type Content, type Snapshot } from "./snapshot.ts";
 import { Stamps } from "./stamps.ts";
 import { openIndex } from "./stored.ts";
 
@@ -116,7 +115,7 @@ export class WorkingTree implements Snapshot {
       if (stats instanceof Error) throw stats;
       if (stats.size > MAX_FILE_BYTES) return { path, error: TOO_LARGE };
       const bytes = readFileSync(`${this.#root}/${path}`);
-      const id = createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+      const id = blobId(bytes);
       this.#stamps.record(path, id, stats);
       return { path, id, bytes };
     } catch (error) {

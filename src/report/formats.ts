@@ -1,5 +1,8 @@
-import type { Outcome } from "./report.ts";
-import { renderText, type Rendered } from "./text.ts";
+import { renderGitHub } from "./github.ts";
+import { markdownOf } from "./markdown.ts";
+import type { Outcome, Rendered, Surroundings } from "./report.ts";
+import { sarifOf } from "./sarif.ts";
+import { renderText } from "./text.ts";
 
 /** JSON as every command prints it. */
 export function renderJson(data: unknown): Rendered {
@@ -10,6 +13,9 @@ export function renderJson(data: unknown): Rendered {
 export const FORMATS = {
   text: renderText,
   json: renderJson,
-} satisfies Record<string, (outcome: Outcome, colour: boolean) => Rendered>;
+  sarif: (outcome, { prefix }) => renderJson(sarifOf(outcome, prefix)),
+  github: renderGitHub,
+  markdown: (outcome) => ({ stdout: markdownOf(outcome), stderr: "" }),
+} satisfies Record<string, (outcome: Outcome, surroundings: Surroundings) => Rendered>;
 
 export type Format = keyof typeof FORMATS;

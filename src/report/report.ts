@@ -25,6 +25,10 @@ export interface Moved extends Key {
   /** Where a moved entry was. */
   from?: Key | undefined;
   related?: Place[] | undefined;
+  /** It moved since the merge base rather than since this tree's own baseline. */
+  against?: "base" | undefined;
+  /** What excuses a widening. */
+  reason?: string | undefined;
 }
 
 /** Rows of text that a gate shows with its verdict. */
@@ -47,9 +51,15 @@ export interface Report {
   status: Status;
   /** The cause, when not measured. */
   error: string | null;
+  /** What was judged, unless it was the working tree. */
+  revision?: string | undefined;
+  /** The merge base, if there was one. */
+  base?: string | undefined;
   examined: Record<string, number>;
   findings: ReportedFinding[];
   since: Moved[];
+  /** What is looser than at the merge base and has an excuse, for the reviewer. */
+  widened: Moved[];
   details: JsonObject;
   tables: Table[];
   /** Sentences about the run, such as what an update wrote. */
@@ -60,9 +70,40 @@ export interface Report {
 /** What a command prints: one gate's report, or several under one status. */
 export type Outcome = Report | { status: Status; error: string | null; gates: Report[]; notes: string[] };
 
+/** What a renderer knows besides the outcome. */
+export interface Surroundings {
+  colour: boolean;
+  /** The root's path from the git top level, which is where a CI service's paths start. */
+  prefix: string;
+}
+
+/** What goes to each stream, and to a CI job's summary. */
+export interface Rendered {
+  stdout: string;
+  stderr: string;
+  summary?: string;
+}
+
+/** The reports in an outcome. */
+export function reportsIn(outcome: Outcome): Report[] {
+  return "gates" in outcome ? outcome.gates : [outcome];
+}
+
 /** A report with nothing in it yet. */
 export function emptyReport(gate: string, status: Status, error: string | null = null): Report {
-  return { gate, status, error, examined: {}, findings: [], since: [], details: {}, tables: [], notes: [], next: [] };
+  return {
+    gate,
+    status,
+    error,
+    examined: {},
+    findings: [],
+    since: [],
+    widened: [],
+    details: {},
+    tables: [],
+    notes: [],
+    next: [],
+  };
 }
 
 /** Several gates' reports as one outcome. It holds only if some gate was measured and none fell short. */

@@ -1,19 +1,26 @@
 import { styleText } from "node:util";
 import { plural } from "../text.ts";
-import type { Moved, Outcome, Report, Status, Table } from "./report.ts";
+import type { Place } from "../ratchet/model.ts";
+import {
+  reportsIn,
+  type Moved,
+  type Outcome,
+  type Rendered,
+  type Report,
+  type Status,
+  type Surroundings,
+  type Table,
+} from "./report.ts";
 
-/** What goes to each stream. */
-export interface Rendered {
-  stdout: string;
-  stderr: string;
-}
+/** Each status as a person reads it. */
+export const STATUS_WORDS: Record<Status, string> = {
+  held: "held",
+  broken: "broken",
+  "not-measured": "not measured",
+  skipped: "skipped",
+};
 
-const STATUS = {
-  held: ["green", "held"],
-  broken: ["red", "broken"],
-  "not-measured": ["yellow", "not measured"],
-  skipped: ["yellow", "skipped"],
-} as const;
+const TINTS = { held: "green", broken: "red", "not-measured": "yellow", skipped: "yellow" } as const;
 
 /** Spells out control characters, so that a file name or a comment cannot drive the terminal or start a line. */
 export function inert(text: string): string {
@@ -22,21 +29,31 @@ export function inert(text: string): string {
   );
 }
 
+/** A line that a CI service will not take for a command. */
+export function logLine(line: string): string {
+  return line.replace(/^(\s*)::/, "$1\\::").replace(/##(?=\w*\[)/g, "#\\#");
+}
+
+/** A place as `file:line`, or `file:line-line`. */
+export function rangeText({ file, line, endLine = line }: Place): string {
+  return `${file}:${line}${endLine > line ? `-${endLine}` : ""}`;
+}
+
 /** The form that editors and CI logs link to. */
 export function locatedLine({ file, line, rule, message }: Pick<Moved, "file" | "line" | "rule" | "message">): string {
   return `${file}:${line}: [${rule}] ${message}`;
 }
 
 /** What a report examined, as in "665 files". */
-function examinedText({ examined }: Report): string {
+export function examinedText({ examined }: Report): string {
   return Object.entries(examined)
     .map(([noun, count]) => plural(count, noun.replace(/s$/, ""), noun))
     .join(", ");
 }
 
 function headline(name: string, status: Status, colour: boolean): string {
-  const [tint, words] = STATUS[status];
-  return `${name}: ${colour ? styleText(["bold", tint], words, { validateStream: false }) : words}`;
+  const words = STATUS_WORDS[status];
+  return `${name}: ${colour ? styleText(["bold", TINTS[status]], words, { validateStream: false }) : words}`;
 }
 
 function errorLines(name: string, error: string, colour: boolean): string[] {
@@ -52,33 +69,45 @@ function tableLines({ title, columns, rows }: Table): string[] {
 }
 
 function movedLines(moved: Moved): string[] {
-  const related = (moved.related ?? []).map(
-    ({ file, line, endLine = line, message }) => `  ${file}:${line}${endLine > line ? `-${endLine}` : ""}: ${message}`,
-  );
+  const related = (moved.related ?? []).map((place) => `  ${rangeText(place)}: ${place.message}`);
   return [locatedLine(moved), ...related].map(inert);
 }
 
+function listed(heading: string, lines: string[]): string[] {
+  return lines.length > 0 ? ["", heading, ...lines, ""] : [];
+}
+
 function reportLines(report: Report, colour: boolean): string[] {
+  const { gate, revision, base, status, since, widened } = report;
   const examined = examinedText(report);
-  const counts = examined && ` (${examined}, ${plural(report.findings.length, "finding")})`;
-  const blocking = report.since.filter(({ blocks }) => blocks);
+  const counts =
+    examined &&
+    ` (${examined}, ${plural(report.findings.length, "finding")}${base ? `; base ${base.slice(0, 7)}` : ""})`;
+  const reviewed = widened.map(({ file, rule, message, reason }) =>
+    inert(`  ${file} [${rule}] ${message}. Reason: ${reason}`),
+  );
   return [
-    headline(report.gate, report.status, colour) + counts,
+    headline(inert(revision ? `${gate} (${revision})` : gate), status, colour) + counts,
     ...report.tables.flatMap(tableLines),
-    ...(blocking.length > 0 ? ["", "Since the baseline:", ...blocking.flatMap(movedLines), ""] : []),
+    ...listed("Looser than the base, for review:", reviewed),
+    ...listed("Since the baseline:", since.filter(({ blocks }) => blocks).flatMap(movedLines)),
     ...report.notes.map(inert),
     ...report.next.flatMap(({ text, command }) => [text, `  ${inert(command)}`]),
   ];
 }
 
 function joined(lines: string[]): string {
-  const text = lines.join("\n").trimEnd();
+  const text = lines
+    .map(logLine)
+    .join("\n")
+    .replace(/\n{3,}/g, "\n\n")
+    .trimEnd();
   return text && `${text}\n`;
 }
 
 /** Results for a person. Why a gate was not measured goes to stderr. */
-export function renderText(outcome: Outcome, colour: boolean): Rendered {
-  const reports = "gates" in outcome ? outcome.gates : [outcome];
+export function renderText(outcome: Outcome, { colour }: Surroundings): Rendered {
+  const reports = reportsIn(outcome);
   const stdout = reports.flatMap((report) => {
     const lines = report.error === null ? reportLines(report, colour) : [];
     return lines.length > 2 ? [...lines, ""] : lines;

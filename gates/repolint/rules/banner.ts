@@ -10,8 +10,8 @@ export const banner = defineRule({
   enabled: "opt-in",
   wants: "Comments hold no rows of separators. A file that needs them to be found in has more than one job.",
   fix: "Delete the row, or give the section a file of its own.",
-  options: {},
   create: () => ({
+    sabotage: () => ({ fault: "a row of separators", append: "void 0;\n// ==== planted ====\n" }),
     file: ({ facts }) =>
       lineHits(
         facts.comments,

@@ -8,8 +8,8 @@ export const commentedCode = defineRule({
   wants:
     "No comment block is code that was switched off. A block counts only if all of it parses, so prose and doc examples never do.",
   fix: "Delete it; git remembers. If it is an example, introduce it with a line of prose or put it in a doc comment.",
-  options: {},
   create: () => ({
+    sabotage: () => ({ fault: "a commented-out call", append: "void 0;\n// planted(1);\n" }),
     file: ({ facts }) =>
       facts.comments
         .filter(({ code }) => code)

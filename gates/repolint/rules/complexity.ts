@@ -16,6 +16,10 @@ export const complexity = defineRule({
   create(options) {
     const limitOf = limitFor(options);
     return {
+      sabotage: ({ path }) => ({
+        fault: "a complex function",
+        append: `function planted(a) {\n${"  if (a) a++;\n".repeat(limitOf(path))}}\n`,
+      }),
       file({ path, facts }) {
         const limit = limitOf(path);
         return facts.functions

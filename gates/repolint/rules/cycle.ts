@@ -3,6 +3,7 @@ import { isCode } from "../../../src/source/dialect.ts";
 import type { ImportFact } from "../../../src/source/facts.ts";
 import type { Module, Project } from "../../../src/source/project.ts";
 import { pathsTo, reachable, tangles, type Graph } from "../graph.ts";
+import { importOf } from "../planting.ts";
 import { defineRule, type ProjectHit } from "../rule.ts";
 
 const LONGEST_SHOWN = 6;
@@ -60,8 +61,11 @@ export const cycle = defineRule({
   wants:
     "No module needs itself in order to load. Each import that lies on a cycle is one finding, so a new import inside a known tangle is new debt. Imports of types, `import()`, and `require` inside a function do not count.",
   fix: "Move what both sides need to a third file, import from the file itself instead of a barrel, or use `import type`.",
-  options: {},
   create: () => ({
+    sabotage({ path }) {
+      const other = `${path}.planted.js`;
+      return { fault: "an import cycle", append: importOf(other, path), files: { [other]: importOf(path, other) } };
+    },
     project(project) {
       const modules = [...project.modules.values()];
       const sites = new Map(modules.map((module) => [module.path, loadedBy(module, project)]));

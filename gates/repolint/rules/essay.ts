@@ -27,6 +27,10 @@ export const essay = defineRule({
   },
   proofs: { declaration: tighterWhen.lower, other: tighterWhen.lower, header: tighterWhen.lower },
   create: (limits) => ({
+    sabotage: () => ({
+      fault: "a long comment",
+      append: `void 0;\n${"// A line of prose.\n".repeat(limits.other + 1)}`,
+    }),
     file: ({ facts }) =>
       facts.comments.flatMap((comment) => {
         const limit = limits[comment.place];

@@ -15,6 +15,10 @@ export const fileSize = defineRule({
   create(options) {
     const limitOf = limitFor(options);
     return {
+      sabotage: ({ path }) => ({
+        fault: "too many lines",
+        append: "void 0;\n".repeat(limitOf(path) + options.slack + 1),
+      }),
       file({ path, facts }) {
         const limit = limitOf(path);
         const value = countLines(facts.lines, [1, facts.lines.length], options);

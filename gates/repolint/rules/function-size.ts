@@ -16,6 +16,10 @@ export const functionSize = defineRule({
   create(options) {
     const limitOf = limitFor(options);
     return {
+      sabotage: ({ path }) => ({
+        fault: "a long function",
+        append: `function planted() {\n${"  void 0;\n".repeat(limitOf(path))}}\n`,
+      }),
       file({ path, facts }) {
         const limit = limitOf(path);
         return facts.functions.flatMap(({ name, span, implicit, ambiguous }) => {

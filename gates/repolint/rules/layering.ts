@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { suggest } from "../../../src/config/explain.ts";
 import { globList, matchGlobs } from "../../../src/config/globs.ts";
-import { memoize } from "../../../src/groups.ts";
+import { groupBy, memoize } from "../../../src/groups.ts";
 import { sameJson, type Json } from "../../../src/json.ts";
 import { tighterWhen, type Proof } from "../../../src/ratchet/settings.ts";
 import { isCode } from "../../../src/source/dialect.ts";
 import type { Module } from "../../../src/source/project.ts";
 import type { Resolution } from "../../../src/source/resolve/resolver.ts";
+import { importOf } from "../planting.ts";
 import { defineRule, type ProjectHit } from "../rule.ts";
 
 const layerSchema = z.strictObject({
@@ -90,10 +91,11 @@ export const layering = defineRule({
   create({ layers }) {
     const byPath = layerFinder(layers, "paths");
     const byPackage = layerFinder(layers, "packages");
+    const layerOf = (target: Resolution): Layer | undefined => byPath(target.file) ?? byPackage(target.package);
     const hitsIn = ({ path, links, targets }: Module, from: Layer): ProjectHit[] => {
       const hits = new Map<string, ProjectHit>();
       for (const [at, target] of targets.entries()) {
-        const to = byPath(target.file) ?? byPackage(target.package);
+        const to = layerOf(target);
         const subject = target.file ?? target.package ?? "";
         const refused = to && !hits.has(subject) && refusal(from, to, path, target);
         if (refused)
@@ -106,7 +108,31 @@ export const layering = defineRule({
       }
       return [...hits.values()];
     };
+    // One file from each part of each layer, and one name for each pattern of packages.
+    const samplesOf = memoize((files: string[]): Resolution[] => [
+      ...[...groupBy(files.filter(byPath), (file) => byPath(file)!.name + partOf(file, byPath(file)!)).values()].map(
+        ([file]) => ({ file }),
+      ),
+      ...layers.flatMap(({ packages = [] }) =>
+        packages.map((glob) => ({ package: glob.replace(/\*+/g, glob.startsWith("node:") ? "fs" : "planted") })),
+      ),
+    ]);
     return {
+      sabotage({ path, files }) {
+        const from = byPath(path);
+        const target =
+          from &&
+          samplesOf(files).find((each) => {
+            const to = layerOf(each);
+            return to && refusal(from, to, path, each);
+          });
+        return (
+          target && {
+            fault: "a forbidden import",
+            append: target.file ? importOf(target.file, path) : `import "${target.package}";\n`,
+          }
+        );
+      },
       project: ({ modules }) => ({
         hits: [...modules.values()].flatMap((module) => {
           const from = isCode(module.dialect) ? byPath(module.path) : undefined;

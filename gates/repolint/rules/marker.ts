@@ -38,6 +38,9 @@ export const marker = defineRule({
   },
   create(options) {
     const ticket = new RegExp(options.ticket ?? TICKET);
-    return { file: ({ facts }) => facts.comments.flatMap((comment) => hitsIn(comment, ticket)) };
+    return {
+      sabotage: () => ({ fault: "a FIXME", append: "// FIXME planted\n" }),
+      file: ({ facts }) => facts.comments.flatMap((comment) => hitsIn(comment, ticket)),
+    };
   },
 });

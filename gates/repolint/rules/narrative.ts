@@ -28,6 +28,7 @@ export const narrative = defineRule({
     const diary = [DIARY.join("|"), ...patterns].map((source) => new RegExp(source, "i"));
     const isDiary = (text: string): boolean => diary.some((pattern) => pattern.test(text));
     return {
+      sabotage: () => ({ fault: "a diary comment", append: "void 0;\n// Phase 2 of the rewrite.\n" }),
       file: ({ facts }) =>
         lineHits(facts.comments, isDiary, (subject) => `a comment tells the code's history: ${subject}`),
     };

@@ -31,6 +31,7 @@ export const orphan = defineRule({
   proofs: { entry: tighterWhen.fewer },
   globs: ({ entry = [] }) => entry,
   create: ({ entry = [] }) => ({
+    sabotage: () => ({ fault: "an unused export", append: "export const plantedOrphan = 1;\n" }),
     project(project) {
       const uses = findUses(project, matchGlobs(entry));
       const hits = [...project.modules.values()].flatMap(({ path, dialect, links }) =>

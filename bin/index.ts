@@ -1,0 +1,10 @@
+export { PawlError, type ErrorCode } from "../src/errors.ts";
+export type { Answer, Gate, GateContext, Measurement, Narrowing, Subcommand } from "../src/gate.ts";
+export type { Json, JsonObject } from "../src/json.ts";
+export { parseBaseline, printBaseline } from "../src/ratchet/format.ts";
+export type { Baseline, Entry, Finding, Key, Place, Rule, RuleKind, Widening } from "../src/ratchet/model.ts";
+export type { Moved, Outcome, Report, ReportedFinding, Status, Table } from "../src/report/report.ts";
+export type { CommentFact, ExportFact, Facts, FunctionFact, ImportFact } from "../src/source/facts.ts";
+export type { Module, Project } from "../src/source/project.ts";
+export { defineRule } from "../gates/repolint/rule.ts";
+export type { Check, FileHit, LintRule, Planted, ProjectHit, SourceFile } from "../gates/repolint/rule.ts";

@@ -1,0 +1,72 @@
+import { join } from "node:path";
+import { messageOf, PawlError } from "../../src/errors.ts";
+import type { GateContext } from "../../src/gate.ts";
+import { digest } from "../../src/repo/cache.ts";
+import { readText, type Snapshot } from "../../src/repo/snapshot.ts";
+import { isModulePath } from "../../src/source/dialect.ts";
+import { ProjectFiles } from "../../src/source/resolve/files.ts";
+import { folderOf, joinPath } from "../../src/source/resolve/paths.ts";
+import { scanImports } from "../../src/source/scan.ts";
+import type { Config } from "./config.ts";
+import type { LintRule } from "./rule.ts";
+
+/** The text of a module and of the files that it imports by a relative path, whatever their line ends. */
+function sourcesOf(module: string, snapshot: Snapshot, files: ProjectFiles): Map<string, string | undefined> {
+  const sources = new Map<string, string | undefined>([[module, undefined]]);
+  for (const path of sources.keys()) {
+    const text = readText(snapshot, path)?.replaceAll("\r\n", "\n");
+    sources.set(path, text);
+    for (const { specifier } of scanImports(text ?? "").filter((each) => each.specifier.startsWith("."))) {
+      const target = joinPath(folderOf(path), specifier);
+      const found = files.jsonPaths.has(target) ? target : files.find(target);
+      if (found !== undefined && !sources.has(found)) sources.set(found, undefined);
+    }
+  }
+  return sources;
+}
+
+function hashesIn(snapshot: Snapshot): (module: string) => string | undefined {
+  const files = new ProjectFiles(
+    snapshot,
+    snapshot.list(isModulePath),
+    snapshot.list((path) => path.endsWith(".json")),
+  );
+  return (module) =>
+    files.modules.includes(module)
+      ? digest(JSON.stringify([...sourcesOf(module, snapshot, files)])).slice(0, 16)
+      : undefined;
+}
+
+async function importRule(name: string, module: string, { root, cache }: GateContext): Promise<LintRule> {
+  const { createJiti } = await import("jiti");
+  const jiti = createJiti(join(root, module), { fsCache: cache.within("modules").folder, moduleCache: false });
+  const refuse = (cause: string): PawlError => new PawlError("config", `the custom rule ${name} in ${module} ${cause}`);
+  const rule = await jiti
+    .import<Partial<LintRule> | undefined>(join(root, module), { default: true })
+    .catch((error: unknown) => {
+      throw refuse(`cannot be loaded: ${messageOf(error).split("\nRequire stack")[0]}`);
+    });
+  if (typeof rule?.create !== "function") throw refuse("must have a default export with a `create` function");
+  if (rule.name !== name) throw refuse(`must have the name "${name}"`);
+  return rule as LintRule;
+}
+
+/**
+ * Hashes each custom rule's source into the settings, and loads it. Only the working tree's files are ever run:
+ * a revision whose rule differs from them leaves that rule unanswered, and a base's is never loaded.
+ */
+export async function prepareCustom(config: Config, context: GateContext): Promise<Config> {
+  if (!config.custom) return config;
+  const hashOf = hashesIn(await context.snapshot());
+  const hashOnDisk = context.view === "stored" ? hashesIn(await context.workingTree()) : hashOf;
+  const prepared = { ...config, custom: { ...config.custom }, loaded: new Map<string, LintRule>() };
+  for (const [name, settings] of Object.entries(config.custom)) {
+    const hash = hashOf(settings.module);
+    if (hash === undefined)
+      throw new PawlError("config", `the custom rule ${name} needs ${settings.module}, which is missing or ignored`);
+    prepared.custom[name] = { ...settings, hash };
+    if (context.view === "base" || hashOnDisk(settings.module) !== hash) continue;
+    prepared.loaded.set(name, await importRule(name, settings.module, context));
+  }
+  return prepared;
+}

@@ -1,0 +1,83 @@
+import type { Command } from "commander";
+import type { GateListing } from "../gate.ts";
+import type { Program } from "./actions.ts";
+import {
+  commaList,
+  formatOf,
+  withCheckFlags,
+  withCommonFlags,
+  withJudgingFlags,
+  withWideningFlags,
+  type Flags,
+} from "./flags.ts";
+import { printAnswer } from "./terminal.ts";
+
+// Help and usage errors should not pay for the schemas and the ratchet, nor a check for the other commands.
+const actions = () => import("./actions.ts");
+const chores = () => import("./chores.ts");
+
+const UPDATE = "record improvements and moves; refuse anything worse";
+
+/** Makes a command run one gate, with that gate's own flags and subcommands. */
+export async function defineGate(command: Command, program: Program, listing: GateListing): Promise<void> {
+  const gate = await listing.load();
+  withJudgingFlags(withCheckFlags(withWideningFlags(command.option("--update", UPDATE))))
+    .description(listing.summary)
+    .action(async (flags: Flags) => (await actions()).gateAction(program, listing, flags));
+  for (const { usage, summary } of gate.flags ?? []) command.option(usage, summary);
+  for (const { usage, summary, flags: own = [], run } of gate.subcommands ?? []) {
+    const subcommand = withCommonFlags(command.command(usage).description(summary));
+    for (const flag of own) subcommand.option(flag.usage, flag.summary);
+    subcommand.action(async () => {
+      const flags = subcommand.optsWithGlobals();
+      const measure = async () => (await actions()).measureAction(program, gate, flags);
+      printAnswer(await run(subcommand.args, { flags, measure }), formatOf(flags));
+    });
+  }
+  if (command.commands.some((subcommand) => subcommand.name() === "list")) return;
+  const list = withJudgingFlags(command.command("list")).description(
+    "show what is accepted, at today's lines, worst first",
+  );
+  list.action(async () => (await chores()).listAction(program, gate, list.optsWithGlobals()));
+}
+
+function defineGitCommands(root: Command, program: Program): void {
+  const hook = root.command("hook").description("install or run the pre-push hook");
+  withCommonFlags(hook.command("install"))
+    .description("install the pre-push hook and the merge driver")
+    .option("--driver-only", "only the merge driver, where another tool manages the hooks")
+    .action(async (flags: Flags) => (await chores()).installAction(program, flags));
+  withCommonFlags(hook.command("run [remote] [url]"))
+    .description("judge the commits that git names on standard input")
+    .action(async (_remote, _url, flags: Flags) => (await actions()).pushAction(program, flags));
+  withCommonFlags(root.command("merge-driver <base> <ours> <theirs> [ignored...]"))
+    .description("merge a baseline three ways; git runs this")
+    .action(async (base: string, ours: string, theirs: string, _ignored, flags: Flags) =>
+      (await chores()).mergeAction(program, { base, ours, theirs }, flags),
+    );
+  withCommonFlags(root.command("resolve"))
+    .description("mend conflicted baselines from the index, and stage them")
+    .action(async (flags: Flags) => (await chores()).resolveAction(program, flags));
+}
+
+/** Gives `pawl` the commands that belong to no one gate. */
+export function definePawl(root: Command, program: Program): void {
+  root.description("Gates that hold a repository to baselines which only tighten.");
+  withCommonFlags(root.command("init"))
+    .description("write pawl.json if it is absent, and record first baselines")
+    .action(async (flags: Flags) => (await chores()).initAction(program, flags));
+  withJudgingFlags(withCheckFlags(root.command("check [gates...]")))
+    .description("run the configured gates, or the named ones")
+    .option("--skip <gates>", "leave these gates out, and say so", commaList)
+    .action(async (names: string[], flags: Flags) => (await actions()).configuredAction(program, names, flags));
+  withJudgingFlags(withWideningFlags(root.command("update [gates...]")))
+    .description(UPDATE)
+    .option("--skip <gates>", "leave these gates out, and say so", commaList)
+    .action(async (names: string[], flags: Flags) =>
+      (await actions()).configuredAction(program, names, { ...flags, update: true }),
+    );
+  withCommonFlags(root.command("selfcheck [gates...]"))
+    .description("prove that each rule can fail, by planting a fault for it")
+    .action(async (names: string[], flags: Flags) => (await chores()).selfcheckAction(program, names, flags));
+  defineGitCommands(root, program);
+}

@@ -1,0 +1,168 @@
+import { groupBy } from "../groups.ts";
+import { sameJson } from "../json.ts";
+import { judgeEntries, withoutSlack } from "./claims.ts";
+import { wideningLine } from "./format.ts";
+import { judge, type Movement } from "./judge.ts";
+import {
+  isSettingWidening,
+  keyOf,
+  pickKey,
+  type Baseline,
+  type Entry,
+  type EntryWidening,
+  type Finding,
+  type Rule,
+} from "./model.ts";
+import { review, type Policy, type Reading, type Recall } from "./review.ts";
+import { compareSettings, withSetting, type SettingChange } from "./settings.ts";
+
+/** A gate at the merge base. */
+export interface Base {
+  /** Its baseline, with the settings that its config had in force. */
+  baseline: Baseline;
+  /** Its files, measured. Only a source gate has this. */
+  reading: Reading | undefined;
+}
+
+/** Something that is looser than at the base, with what excuses it. */
+export interface Loosening {
+  change: Movement | SettingChange;
+  /** The reason in a record that the base does not have. */
+  reason?: string | undefined;
+  /** A new rule or a tighter setting brought it to light. */
+  uncovered?: boolean;
+}
+
+/** How a head stands to its base. */
+export interface BaseReview {
+  loosenings: Loosening[];
+  /** The given findings that failed at the base already, and are no worse now. */
+  inherited(failing: Finding[]): Set<Finding>;
+}
+
+/** The base's entries as an update there would have left them, and the findings that failed there. */
+function settle({ baseline, reading }: Base): { allowance: Entry[]; failures: () => Entry[] } {
+  if (!reading) return { allowance: baseline.entries, failures: () => [] };
+  const { policy, observation } = reading;
+  const rules = new Map(policy.rules.map((rule) => [rule.name, rule]));
+  const measured = groupBy(baseline.entries, ({ rule }) => rules.has(rule));
+  const movements = judge(measured.get(true) ?? [], observation, policy.rules);
+  const recorded = (finding: Finding): Entry => ({
+    ...pickKey(finding),
+    value: finding.value,
+    sketch: observation.sketch?.(finding),
+  });
+  const allowance = movements.flatMap(({ change, needs, entry, finding }): Entry[] => {
+    if (needs !== "nothing" || change === "same") return entry ? [entry] : [];
+    if (!finding || !entry) return finding ? [recorded(finding)] : [];
+    const value = rules.get(entry.rule)!.compare(entry.value, finding.value) > 0 ? entry.value : finding.value;
+    return [{ ...(change === "moved" ? recorded(finding) : entry), value }];
+  });
+  const failures = (): Entry[] =>
+    movements.flatMap(({ needs, finding }) => (needs !== "nothing" && finding ? [recorded(finding)] : []));
+  return { allowance: [...allowance, ...(measured.get(false) ?? [])], failures };
+}
+
+function reasonFinder(
+  base: Baseline,
+  head: Baseline | undefined,
+  rules: Rule[],
+): (movement: Movement) => string | undefined {
+  const old = new Set(base.widenings.map(wideningLine));
+  const records = (head?.widenings ?? []).filter((record): record is EntryWidening => !isSettingWidening(record));
+  const fresh = groupBy(
+    records.filter((record) => !old.has(wideningLine(record))),
+    keyOf,
+  );
+  return ({ entry, finding }) => {
+    const key = (finding ?? entry)!;
+    const rule = rules.find(({ name }) => name === key.rule)!;
+    const reaches = ({ to, exemption }: EntryWidening): boolean => {
+      if (!finding || to === undefined) return !finding && to === undefined;
+      if (finding.exemption || exemption) return Boolean(finding.exemption && exemption);
+      return rule.compare(to, finding.value) <= 0 || Boolean(rule.tolerates?.(to, finding.value));
+    };
+    // A record that only followed its entry to another key is not new.
+    const followed = (record: EntryWidening): boolean =>
+      entry !== undefined && old.has(wideningLine({ ...record, ...pickKey(entry) }));
+    return fresh.get(keyOf(key))?.find((record) => reaches(record) && !followed(record))?.reason;
+  };
+}
+
+function looserSettings(base: Baseline, head: Baseline | undefined, { settings, proofs }: Policy): Loosening[] {
+  const old = new Set(base.widenings.map(wideningLine));
+  const fresh = (head?.widenings ?? []).filter(isSettingWidening).filter((record) => !old.has(wideningLine(record)));
+  const looserThan = (from: Baseline["settings"]): SettingChange[] =>
+    compareSettings(from, settings, proofs).filter(({ tighter }) => !tighter);
+  return looserThan(base.settings).map((change) => {
+    const overlaps = ({ setting }: SettingChange): boolean => {
+      const shared = Math.min(setting.length, change.setting.length);
+      return sameJson(setting.slice(0, shared), change.setting.slice(0, shared));
+    };
+    const record = fresh.find(({ setting, to }) => !looserThan(withSetting(base.settings, setting, to)).some(overlaps));
+    return { change, reason: record?.reason };
+  });
+}
+
+/** Entries that allow more than the base's did, and more than a finding that is judged in its own right. */
+function looserEntries(
+  base: Baseline,
+  head: Baseline | undefined,
+  { policy, observation }: Reading,
+  judged: Movement[],
+): Movement[] {
+  const after = head?.entries ?? [];
+  if (base.entries === after) return [];
+  const rules = policy.rules.filter(({ name }) => Object.hasOwn(base.rules, name));
+  const accounted = groupBy(
+    judged.filter(({ change }) => change !== "same" && change !== "better"),
+    ({ entry, finding }) => keyOf((finding ?? entry)!),
+  );
+  return judgeEntries(base.entries, after, rules, observation).filter(({ needs, entry, finding: claim }) => {
+    if (needs !== "widen") return false;
+    const others = accounted.get(keyOf((claim ?? entry)!)) ?? [];
+    const rule = rules.find(({ name }) => name === (claim ?? entry)!.rule)!;
+    // A move within the slack passes as a finding, but its entry may not rise with it.
+    const stands = (other: Movement): boolean =>
+      claim && other.finding
+        ? rule.compare(
+            claim.value,
+            other.needs === "nothing" && other.entry ? other.entry.value : other.finding.value,
+          ) >= 0
+        : !claim && !other.finding;
+    const at = others.findIndex(stands);
+    return others.splice(at, at < 0 ? 0 : 1).length === 0;
+  });
+}
+
+/** Holds a head's findings, baseline and settings to those of its base. */
+export async function reviewBase(
+  base: Base,
+  head: Baseline | undefined,
+  reading: Reading,
+  recall: Recall,
+): Promise<BaseReview> {
+  const { policy, observation } = reading;
+  const { allowance, failures } = settle(base);
+  const { movements } = await review({ ...base.baseline, entries: allowance }, reading, recall);
+  const reasonOf = reasonFinder(base.baseline, head, policy.rules);
+  const debts = new Set(policy.rules.filter(({ kind }) => kind === "debt").map(({ name }) => name));
+  const widened = [
+    ...movements.filter(({ needs }) => needs === "widen"),
+    ...looserEntries(base.baseline, head, reading, movements),
+  ];
+  const uncovered = movements.filter(({ needs, finding }) => needs === "update" && debts.has(finding!.rule));
+  return {
+    loosenings: [
+      ...looserSettings(base.baseline, head, policy),
+      ...widened.map((change) => ({ change, reason: reasonOf(change) })),
+      ...uncovered.map((change) => ({ change, uncovered: true })),
+    ],
+    inherited(failing) {
+      const asDebt = withoutSlack(policy.rules).map((rule): Rule => ({ ...rule, kind: "debt" }));
+      const findings = failing.filter(({ exemption }) => !exemption);
+      const judged = judge(failures(), { ...observation, findings, exempt: () => [] }, asDebt);
+      return new Set(judged.flatMap(({ needs, finding }) => (needs === "nothing" && finding ? [finding] : [])));
+    },
+  };
+}

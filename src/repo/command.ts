@@ -1,0 +1,105 @@
+import type { ChildProcess } from "node:child_process";
+import { delimiter, join } from "node:path";
+import * as z from "zod";
+import { PawlError } from "../errors.ts";
+
+/** A command from the config. */
+export interface CommandSpec {
+  command: string[];
+  /** In seconds. */
+  timeout?: number | undefined;
+}
+
+/** How a command ended by itself. */
+export interface Finished {
+  code: number;
+  stdout: string;
+  stderr: string;
+}
+
+const DEFAULT_TIMEOUT = 600;
+const MOST_OUTPUT = 256 * 1024 * 1024;
+const SHOWN_LINES = 30;
+const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** The members of the config that make a `CommandSpec`. */
+export function commandShape() {
+  const error = 'a command is an array of arguments, such as ["npm", "test"]; no shell runs it';
+  return {
+    command: z.array(z.string(), { error }).min(1, { error }),
+    timeout: z.number().positive().max(86_400).optional(),
+  };
+}
+
+/** The end of what a command printed, to follow an error's first line. */
+export function outputTail({ stdout, stderr }: Pick<Finished, "stdout" | "stderr">): string {
+  const tails = [stdout, stderr].map((text) => text.trimEnd().slice(-8000).split("\n").slice(-SHOWN_LINES).join("\n"));
+  return tails.map((tail) => tail && `\n${tail}`).join("");
+}
+
+/** Ends a command with everything that it started. */
+function killTree(child: ChildProcess, spawnSync: (program: string, args: string[]) => unknown): void {
+  try {
+    if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(child.pid), "/t", "/f"]);
+    else process.kill(-child.pid!, "SIGKILL");
+  } catch {
+    // Nothing of it is left.
+  }
+}
+
+/** Runs a command with no shell, and with the root's installed tools on the PATH. It throws unless the command exits. */
+export async function runCommand({ command, timeout = DEFAULT_TIMEOUT }: CommandSpec, root: string): Promise<Finished> {
+  const { default: spawn } = await import("cross-spawn");
+  const pathName = Object.keys(process.env).find((name) => name.toUpperCase() === "PATH") ?? "PATH";
+  const env = { ...process.env, [pathName]: join(root, "node_modules", ".bin") + delimiter + process.env[pathName] };
+  const child = spawn(command[0]!, command.slice(1), {
+    cwd: root,
+    env,
+    stdio: ["ignore", "pipe", "pipe"],
+    detached: process.platform !== "win32",
+  });
+  const output = { stdout: "", stderr: "" };
+  let failure: string | undefined;
+  const stop = (cause?: string): void => {
+    failure ??= cause;
+    killTree(child, spawn.sync);
+  };
+  // The command has a process group of its own, which a Ctrl-C does not reach.
+  const onSignal = (signal: NodeJS.Signals): void => {
+    stop("was interrupted");
+    process.kill(process.pid, signal);
+  };
+  for (const signal of FORWARDED) process.once(signal, onSignal);
+  for (const name of ["stdout", "stderr"] as const) {
+    child[name]!.setEncoding("utf8").on("data", (chunk: string) => {
+      if (output[name].length > MOST_OUTPUT) stop("printed more than 256 MiB");
+      else output[name] += chunk;
+    });
+  }
+  const timer = setTimeout(() => {
+    stop(`timed out after ${timeout} s`);
+    for (const stream of [child.stdout, child.stderr]) stream?.destroy();
+  }, timeout * 1000);
+  child.on("error", (error: NodeJS.ErrnoException) => (failure ??= `could not be started (${error.code})`));
+  child.on("exit", () => stop());
+  const [code, signal] = await new Promise<[number | null, string | null]>((done) =>
+    child.on("close", (...ended) => done(ended)),
+  );
+  clearTimeout(timer);
+  for (const each of FORWARDED) process.off(each, onSignal);
+  if (failure === undefined && code !== null) return { code, ...output };
+  throw new PawlError(
+    "measurement",
+    `\`${command.join(" ")}\` ${failure ?? `was killed by ${signal}`}${outputTail(output)}`,
+  );
+}
+
+/** Runs a command that must end with one of these codes, and gives its standard output. */
+export async function commandOutput(spec: CommandSpec, root: string, codes = [0]): Promise<string> {
+  const finished = await runCommand(spec, root);
+  if (codes.includes(finished.code)) return finished.stdout;
+  throw new PawlError(
+    "measurement",
+    `\`${spec.command.join(" ")}\` failed with exit code ${finished.code}${outputTail(finished)}`,
+  );
+}

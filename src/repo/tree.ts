@@ -1,0 +1,64 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { isAbsent, messageOf, PawlError } from "../errors.ts";
+import { memoize } from "../groups.ts";
+import { decode } from "../text.ts";
+import type { Git } from "./git.ts";
+import type { Repo } from "./repo.ts";
+import type { Snapshot } from "./snapshot.ts";
+import { openCommit, openIndex } from "./stored.ts";
+import { WorkingTree } from "./working-tree.ts";
+
+/** One state of a repository: its files, and among them the config and the baselines. */
+export interface Tree {
+  /** The commit, `staged` for the index, or nothing for the working tree. */
+  revision: string | undefined;
+  /** A file's text, which needs no listing of the others. */
+  text(path: string): string | undefined;
+  snapshot(): Promise<Snapshot>;
+  close(): Promise<void>;
+}
+
+/** The `revision` of the index. */
+export const STAGED = "staged";
+
+/** The git of a repository, for something that cannot do without. */
+export function gitFor(need: string, { git }: Repo): Git {
+  if (!git) throw new PawlError("usage", `${need} needs a git checkout`);
+  return git;
+}
+
+/** The commit that a name stands for, if this clone has it. */
+export function commitOf(git: Git, name: string): string | undefined {
+  return git.line(["rev-parse", "--quiet", "--verify", "--end-of-options", `${name}^{commit}`]);
+}
+
+/** The files on disk. */
+export function workingTree({ root, git, cache }: Repo): Tree {
+  let files: Promise<WorkingTree> | undefined;
+  return {
+    revision: undefined,
+    text(path) {
+      try {
+        return decode(readFileSync(join(root, path)));
+      } catch (error) {
+        if (isAbsent(error)) return undefined;
+        throw new PawlError("config", `cannot read ${path}: ${messageOf(error)}`);
+      }
+    },
+    snapshot: () => (files ??= WorkingTree.open(root, git, cache)),
+    close: async () => (await files?.catch(() => undefined))?.close(),
+  };
+}
+
+/** The files of a commit, or those that are `STAGED`. */
+export function storedTree(git: Git, revision: string): Tree {
+  let files: Promise<Snapshot> | undefined;
+  const text = memoize((path: string) => {
+    const [bytes] = git.objects([`${revision === STAGED ? "" : revision}:./${path}`]);
+    return bytes && decode(bytes);
+  });
+  const snapshot = (): Promise<Snapshot> =>
+    (files ??= revision === STAGED ? openIndex(git) : openCommit(git, revision));
+  return { revision, text, snapshot, close: async () => {} };
+}
