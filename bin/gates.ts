@@ -7,4 +7,9 @@ export const GATES: GateListing[] = [
     summary: "hold size, complexity, comments, dead exports, cycles and layering to a baseline",
     load: async () => (await import("../gates/repolint/gate.ts")).repolint(),
   },
+  {
+    name: "budget",
+    summary: "hold a command's numbers, the size of files and any tool's SARIF findings to a baseline",
+    load: async () => (await import("../gates/budget/gate.ts")).budget(),
+  },
 ];
