@@ -8,6 +8,7 @@ import { dialectOf, isCode } from "../../src/source/dialect.ts";
 import { FactStore } from "../../src/source/fact-store.ts";
 import type { Facts } from "../../src/source/facts.ts";
 import { loadFacts } from "../../src/source/load-facts.ts";
+import { linksId, unpack, unpackWiring, type Wiring } from "../../src/source/packed.ts";
 import { buildProject } from "../../src/source/project.ts";
 import { foreignByPath } from "../../src/source/roles.ts";
 import { settingsOf, unanswered, type Config } from "./config.ts";
@@ -41,7 +42,7 @@ export class Surveyor {
   readonly #linter: Linter;
   readonly #records = new Map<string, FileRecord>();
   /** The files whose facts this run has seen. */
-  readonly #loaded = new Map<string, Pick<Facts, "links" | "sites">>();
+  readonly #loaded = new Map<string, Wiring>();
 
   constructor(config: Config, context: GateContext, snapshot: Snapshot, inputs: Inputs) {
     this.#config = config;
@@ -139,10 +140,11 @@ export class Surveyor {
   async #lintChanged(before: Map<string, FileRecord>, sketch: Sketch): Promise<LintFinding[]> {
     const findings: LintFinding[] = [];
     let standingOf: ((path: string, facts: Facts) => Standing) | undefined;
-    await loadFacts(this.#changed(before), this.#snapshot, this.#store, (path, id = "", facts) => {
+    await loadFacts(this.#changed(before), this.#snapshot, this.#store, (path, id = "", packed) => {
+      const facts = unpack(packed);
       const standing = (standingOf ??= this.#standings())(path, facts);
       // The standing is part of it, since the graph's findings carry their file's exemption.
-      this.#records.set(path, { id, standing, links: digest(standing + JSON.stringify(facts.links)).slice(0, 16) });
+      this.#records.set(path, { id, standing, links: standing + linksId(packed) });
       this.#loaded.set(path, { links: facts.links, sites: facts.sites });
       const text = (): string => (facts.failure ? "" : (readText(this.#snapshot, path) ?? ""));
       for (const finding of standing === "l" ? [] : this.#linter.lintFile({ path, facts, text })) {
@@ -169,8 +171,8 @@ export class Surveyor {
     const listing = this.#listing;
     if (!this.#linter.readsGraph) return { findings: [], unsure: {}, manifests: { listing, reads: [] } };
     const unchanged = this.#inputs.modules.filter((path) => !this.#loaded.has(path));
-    await loadFacts(unchanged, this.#snapshot, this.#store, (path, _, { links, sites }) =>
-      this.#loaded.set(path, { links, sites }),
+    await loadFacts(unchanged, this.#snapshot, this.#store, (path, _, packed) =>
+      this.#loaded.set(path, unpackWiring(packed)),
     );
     this.#context.progress("repolint: following imports");
     const links = new Map([...this.#loaded].map(([path, facts]) => [path, facts.links]));

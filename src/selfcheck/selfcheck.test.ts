@@ -54,12 +54,7 @@ test("a gate that is red untouched fails", () => {
 });
 
 test.each([
-  [
-    "crashes",
-    'if (text().includes("\\nboom")) throw new Error("no");',
-    "boom();",
-    /^own: it crashed, which is not red/,
-  ],
+  ["crashes", 'if (/^boom/m.test(text())) throw new Error("no");', "boom();", /^own: it crashed, which is not red/],
   ["goes red for another rule", "", "// FIXME", /^own: it went red only for marker$/],
 ])("a rule whose fault %s is not proven", (_, body, append, problem) => {
   const rule = `export default { name: "own", create: () => ({ file({ text }) { ${body} return []; }, sabotage: () => ({ fault: "x", append: ${JSON.stringify(append)} }) }) };`;

@@ -27,6 +27,8 @@ export interface Subject {
   context: GateContext;
 }
 
+const CRASHED = "it crashed, which is not red";
+
 /** A source gate sees the fault in memory. Any other gate runs in a copy of the tree. */
 async function measureWith<T>(
   { files, config }: Sabotage,
@@ -54,16 +56,16 @@ async function problemOf(sabotage: Sabotage, subject: Subject): Promise<string |
     if (red.has(sabotage.rule)) return undefined;
     return red.size === 0 ? "it stayed green" : `it went red only for ${[...red].join(", ")}`;
   } catch (error) {
-    return `it crashed, which is not red: ${causeOf(error)}`;
+    return `${CRASHED}: ${causeOf(error)}`;
   }
 }
 
-/** Plants a rule's faults one at a time, until one turns that rule red. */
+/** Plants a rule's faults one at a time, until one turns that rule red or crashes the gate. */
 export async function tryRule(rule: string, sabotages: Sabotage[], subject: Subject): Promise<Trial> {
   let first: Trial | undefined;
   for (const sabotage of sabotages.filter((each) => each.rule === rule)) {
     const trial = { gate: subject.gate.name, rule, fault: sabotage.fault, problem: await problemOf(sabotage, subject) };
-    if (trial.problem === undefined) return trial;
+    if (trial.problem === undefined || trial.problem.startsWith(CRASHED)) return trial;
     first ??= trial;
   }
   return first ?? { gate: subject.gate.name, rule, fault: "none", problem: "it has no fault that can be planted here" };

@@ -2,7 +2,7 @@ import type { Cache } from "../repo/cache.ts";
 import type { Reading } from "./protocol.ts";
 
 interface Shard {
-  /** JSON by key, oldest first. */
+  /** By key, oldest first. */
   facts: Map<string, string>;
   changed: boolean;
 }
@@ -16,7 +16,7 @@ function keyOf(id: string, { dialect, foreign }: Reading): string {
   return `${id} ${dialect}${foreign ? " foreign" : ""}`;
 }
 
-/** Facts as JSON by content id, in shards so that one edit reads and writes little. */
+/** Packed facts by content id, in shards so that one edit reads and writes little. */
 export class FactStore {
   readonly #cache: Cache;
   readonly #shards = new Map<string, Shard>();
@@ -29,9 +29,9 @@ export class FactStore {
     return this.#shard(id).facts.get(keyOf(id, reading));
   }
 
-  set(id: string, reading: Reading, json: string): void {
+  set(id: string, reading: Reading, packed: string): void {
     const shard = this.#shard(id);
-    shard.facts.set(keyOf(id, reading), json);
+    shard.facts.set(keyOf(id, reading), packed);
     shard.changed = true;
   }
 

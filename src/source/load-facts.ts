@@ -1,15 +1,16 @@
 import type { Content, Snapshot } from "../repo/snapshot.ts";
 import { dialectOf } from "./dialect.ts";
 import type { FactStore } from "./fact-store.ts";
-import type { Facts } from "./facts.ts";
+import { pack } from "./packed.ts";
 import { ParserPool } from "./pool.ts";
 import type { Reading } from "./protocol.ts";
 import { foreignByName } from "./roles.ts";
 import { unparsedFacts } from "./scan.ts";
 
-/** Receives one file's facts. `id` is that of the bytes behind them, and absent if the file could not be read. */
-export type OnFacts = (path: string, id: string | undefined, facts: Facts) => void;
+/** Receives one file's packed facts. `id` is that of the bytes behind them, and absent if the file could not be read. */
+export type OnFacts = (path: string, id: string | undefined, packed: string) => void;
 
+const LARGE_RUN = 500;
 const BATCH_FILES = 48;
 const BATCHES_PER_PROCESS = 3;
 
@@ -20,13 +21,13 @@ function readingOf(path: string): Reading {
 async function parseBatch(contents: Content[], pool: ParserPool, store: FactStore, onFacts: OnFacts): Promise<void> {
   const readable = contents.filter((content) => "bytes" in content);
   for (const content of contents)
-    if ("error" in content) onFacts(content.path, undefined, unparsedFacts("", 1, content.error));
+    if ("error" in content) onFacts(content.path, undefined, pack(unparsedFacts("", 1, content.error)));
   if (readable.length === 0) return;
   const jobs = readable.map(({ path, bytes }) => ({ ...readingOf(path), bytes }));
   const results = await pool.parse(jobs);
   for (const [at, { path, id }] of readable.entries()) {
     store.set(id, jobs[at]!, results[at]!);
-    onFacts(path, id, JSON.parse(results[at]!) as Facts);
+    onFacts(path, id, results[at]!);
   }
 }
 
@@ -37,10 +38,13 @@ function* missingBatches(
   onFacts: OnFacts,
 ): Generator<string[]> {
   const batch: string[] = [];
+  let count = 0;
   for (const path of paths) {
+    // A large run is still too short for inlining to repay its compiler, which competes with the parsers for a core.
+    if (++count === LARGE_RUN) process.getBuiltinModule("node:v8").setFlagsFromString("--no-turbo-inlining");
     const id = snapshot.id(path);
     const stored = id && store.get(id, readingOf(path));
-    if (stored) onFacts(path, id, JSON.parse(stored) as Facts);
+    if (stored) onFacts(path, id, stored);
     else if (batch.push(path) === BATCH_FILES) yield batch.splice(0);
   }
   if (batch.length > 0) yield batch;

@@ -4,6 +4,7 @@ import { decode } from "../text.ts";
 import { linkFacts, type Facts } from "./facts.ts";
 import { isStackOverflow, JsReader } from "./js/facts.ts";
 import { hasGeneratedHeader } from "./origin.ts";
+import { pack } from "./packed.ts";
 import { TOO_DEEP, type Job, type Reply } from "./protocol.ts";
 import { scanModule, scanReference, skimmedFacts, unparsedFacts } from "./scan.ts";
 
@@ -27,7 +28,7 @@ function factsOf({ dialect, foreign, bytes }: Job): Facts {
 
 function answer(jobs: Job[]): Reply {
   try {
-    return { facts: jobs.map((job) => JSON.stringify(factsOf(job))) };
+    return { facts: jobs.map((job) => pack(factsOf(job))) };
   } catch (error) {
     return { error: messageOf(error) };
   }

@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { PawlError } from "../errors.ts";
 import { decode } from "../text.ts";
+import { pack } from "./packed.ts";
 import { TOO_DEEP, type Job, type Reply } from "./protocol.ts";
 import { unparsedFacts } from "./scan.ts";
 
@@ -71,7 +72,7 @@ export class ParserPool {
   #careful: Parser | undefined;
   #carefulTurn: Promise<unknown> = Promise.resolve();
 
-  /** The facts of each job, as JSON. */
+  /** The facts of each job, packed. */
   async parse(jobs: Job[]): Promise<string[]> {
     const outcome = await this.#leastBusy().send(jobs);
     if (!("died" in outcome)) return factsIn(outcome);
@@ -102,9 +103,7 @@ export class ParserPool {
         factsIn("died" in trial ? { error: "it crashes on any input" } : trial);
       }
       const outcome = await this.#careful.send([job]);
-      facts.push(
-        "died" in outcome ? JSON.stringify(unparsedFacts(decode(job.bytes), 1, TOO_DEEP)) : factsIn(outcome)[0]!,
-      );
+      facts.push("died" in outcome ? pack(unparsedFacts(decode(job.bytes), 1, TOO_DEEP)) : factsIn(outcome)[0]!);
     }
     return facts;
   }

@@ -12,7 +12,7 @@ export interface Job extends Reading {
   bytes: Uint8Array;
 }
 
-/** A parser process answers each batch of jobs with their facts, as JSON and in order. */
+/** A parser process answers each batch of jobs with their facts, packed and in order. */
 export type Reply = { facts: string[] } | { error: string };
 
 /** Why a file that overflows the parser's stack has no facts. */

@@ -11,6 +11,15 @@ function rank(path: string, stem: string): number {
   return at < 0 ? PREFERRED.length : at;
 }
 
+/** Most of these files are plain JSON, which the built-in parser reads much faster. */
+function parseLeniently(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return parse(text, [], { allowTrailingComma: true });
+  }
+}
+
 /** The files that resolution may see. It never looks at the disk, so it answers for a revision too. */
 export class ProjectFiles {
   /** The id of each JSON file that was read. Whatever was derived from them holds while these do. */
@@ -54,7 +63,7 @@ export class ProjectFiles {
     if (!this.jsonPaths.has(path)) return undefined;
     if (!this.#json.has(path)) {
       this.reads.set(path, this.#snapshot.id(path));
-      const value: unknown = parse(readText(this.#snapshot, path) ?? "", [], { allowTrailingComma: true });
+      const value = parseLeniently(readText(this.#snapshot, path) ?? "");
       this.#json.set(path, isObject(value) ? value : {});
     }
     return this.#json.get(path);
