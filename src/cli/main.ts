@@ -1,3 +1,4 @@
+import Module from "node:module";
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { causeOf, PawlError } from "../errors.ts";
@@ -36,6 +37,8 @@ export async function main(name: string, listings: GateListing[]): Promise<void>
   const named = name === "pawl" ? args[args[0] === "help" ? 1 : 0] : name;
   const listing = listings.find((each) => each.name === named);
   guardOutput();
+  // Node 22 and later can keep the compiled bundle between runs.
+  (Module as { enableCompileCache?: () => void }).enableCompileCache?.();
   try {
     await dispatch({ name, listings }, listing, args);
   } catch (error) {

@@ -25,23 +25,24 @@ export interface Movement {
 
 const UNRECORDED = { debt: "widen", level: "update", absolute: "fix" } as const;
 
-function judgeFound(entry: Entry, finding: Finding, rule: Rule): Pick<Movement, "change" | "needs"> {
+function judgeFound(entry: Entry, finding: Finding, rule: Rule): Movement {
   const order = rule.compare(entry.value, finding.value);
   if (finding.exemption || (order > 0 && !rule.tolerates?.(entry.value, finding.value))) {
-    return { change: "worse", needs: "widen" };
+    return { change: "worse", needs: "widen", entry, finding };
   }
-  if (entry.file !== finding.file || entry.subject !== finding.subject) return { change: "moved", needs: "nothing" };
-  return { change: order > 0 || sameJson(entry.value, finding.value) ? "same" : "better", needs: "nothing" };
+  const kept = order > 0 || sameJson(entry.value, finding.value) ? "same" : "better";
+  const moved = entry.file !== finding.file || entry.subject !== finding.subject;
+  return { change: moved ? "moved" : kept, needs: "nothing", entry, finding };
 }
 
-function judgePair({ entry, finding, pieces }: Pair, rule: Rule): Movement[] {
-  const own: Movement = finding
-    ? { ...judgeFound(entry, finding, rule), entry, finding }
-    : { change: "gone", needs: rule.kind === "level" ? "widen" : "nothing", entry };
-  return [
-    own,
-    ...pieces.map((piece): Movement => ({ change: "moved", needs: "nothing", finding: piece, splitFrom: entry })),
-  ];
+function judgePairs(pairs: Pair[], rule: Rule): Movement[] {
+  const movements: Movement[] = [];
+  for (const { entry, finding, pieces } of pairs) {
+    if (finding) movements.push(judgeFound(entry, finding, rule));
+    else movements.push({ change: "gone", needs: rule.kind === "level" ? "widen" : "nothing", entry });
+    for (const piece of pieces) movements.push({ change: "moved", needs: "nothing", finding: piece, splitFrom: entry });
+  }
+  return movements;
 }
 
 function judgeRule(entries: Entry[], findings: Finding[], matcher: Matcher, observation: Observation): Movement[] {
@@ -60,7 +61,7 @@ function judgeRule(entries: Entry[], findings: Finding[], matcher: Matcher, obse
     pairMoved(measured, exempt, matcher);
   }
   return [
-    ...measured.flatMap((pair) => judgePair(pair, rule)),
+    ...judgePairs(measured, rule),
     ...[...unseen].map(({ entry }): Movement => ({ change: "same", needs: "nothing", entry })),
     ...[...free].map((finding): Movement => ({
       change: "new",

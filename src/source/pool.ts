@@ -10,6 +10,10 @@ import { unparsedFacts } from "./scan.ts";
 // Each process holds about 100 MB, and past this many the main process cannot keep them fed.
 const MOST_PROCESSES = 3;
 
+// A parser lives too briefly for inlining and parallel collection to pay. The flags slow its start, so a few files go without.
+const FOR_MANY_FILES = ["--min-semi-space-size=16", "--single-threaded-gc", "--no-turbo-inlining"];
+const FEW_FILES = 16;
+
 const STACK_SIGNALS = new Set(["SIGSEGV", "SIGBUS", "SIGILL"]);
 const WINDOWS_STACK_OVERFLOW = 0xc00000fd;
 
@@ -21,12 +25,11 @@ class Parser {
   alive = true;
   readonly #child: ChildProcess;
 
-  constructor() {
+  constructor(forMany = false) {
     // Node spends longer loading extra certificates than on the rest of its start, and a parser opens no connection.
     const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
     this.#child = fork(fileURLToPath(new URL("./parser-process.js", import.meta.url)), {
-      // A parser lives for a second or two, too short for inlining and parallel collection to pay for themselves.
-      execArgv: ["--stack-size=6000", "--min-semi-space-size=16", "--single-threaded-gc", "--no-turbo-inlining"],
+      execArgv: ["--stack-size=6000", ...(forMany ? FOR_MANY_FILES : [])],
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
       env,
@@ -74,7 +77,7 @@ export class ParserPool {
 
   /** The facts of each job, packed. */
   async parse(jobs: Job[]): Promise<string[]> {
-    const outcome = await this.#leastBusy().send(jobs);
+    const outcome = await this.#leastBusy(jobs.length > FEW_FILES).send(jobs);
     if (!("died" in outcome)) return factsIn(outcome);
     const retried = this.#carefulTurn.then(() => this.#oneByOne(jobs));
     this.#carefulTurn = retried;
@@ -85,11 +88,11 @@ export class ParserPool {
     for (const parser of [...this.#parsers, this.#careful]) parser?.stop();
   }
 
-  #leastBusy(): Parser {
+  #leastBusy(forMany: boolean): Parser {
     this.#parsers = this.#parsers.filter(({ alive }) => alive).toSorted((a, b) => a.waiting.length - b.waiting.length);
     const [idlest] = this.#parsers;
     if (idlest && (idlest.waiting.length === 0 || this.#parsers.length >= this.size)) return idlest;
-    this.#parsers.push(new Parser());
+    this.#parsers.push(new Parser(forMany));
     return this.#parsers.at(-1)!;
   }
 
