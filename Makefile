@@ -5,11 +5,11 @@ PEERS := bench/peers/node_modules/.package-lock.json
 SOURCE_FOLDERS := $(wildcard bin src gates probes)
 SOURCES := $(shell find $(SOURCE_FOLDERS) -type d -o -name '*.ts' ! -name '*.test.ts') rolldown.config.ts
 
-.PHONY: check test build lint format bench agreement
+.PHONY: check test build lint format bench scaling agreement
 
 # Pawl's gates, on Pawl.
 check: $(BUILT)
-	node dist/pawl.cjs check --frozen
+	node dist/pawl.cjs check --frozen $(PAWL_FLAGS)
 
 test: $(BUILT)
 	$(BIN)/vitest run
@@ -24,9 +24,12 @@ lint: $(INSTALLED)
 format: $(INSTALLED)
 	$(BIN)/oxfmt
 
-# These two take REPO=path, a git checkout to measure on.
+# These take REPO=path, a git checkout to measure on.
 bench: $(BUILT) $(PEERS)
 	$(BIN)/jiti bench/repolint.ts "$(REPO)"
+
+scaling: $(BUILT)
+	$(BIN)/jiti bench/scaling.ts "$(REPO)"
 
 agreement: $(BUILT) $(PEERS)
 	$(BIN)/jiti bench/agreement.ts "$(REPO)"

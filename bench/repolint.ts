@@ -80,3 +80,20 @@ const cached = chosen([
 ]);
 const ours = [editBody(repolint), editExport({ ...repolint, name: "repolint, when the edit adds an export" })];
 await race("One file changed", [...ours, ...chosen([oxlint]).map(editBody), ...cached.map(editBody)], repo, rounds);
+
+// One commit that edits one file and was never checked, beside the same edit in the working tree.
+function commit(): string {
+  git(repo, ["commit", "-q", "--allow-empty", "-am", "edit"]);
+  return git(repo, ["rev-parse", "HEAD"]).trim();
+}
+
+function preparePush(): void {
+  const remote = commit();
+  appendFileSync(edited, `void ${++edits};\n`);
+  writeFileSync(scratch("push"), `HEAD ${commit()} refs/heads/main ${remote}\n`);
+}
+
+execFileSync("node", [own("dist/pawl.cjs"), "update", "--allow-widen", "--reason", "benchmark"], { cwd: repo });
+git(repo, ["add", "pawl.json", "baselines"]);
+const hook = tool("the pre-push hook", ["sh", "-c", 'exec node "$0" hook run < .git/push', own("dist/pawl.cjs")]);
+await race("One file pushed", [editBody(repolint), { ...hook, succeeds: [0], prepare: preparePush }], repo, rounds * 2);
