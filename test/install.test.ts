@@ -46,7 +46,9 @@ function expectWorks(repo) {
   expect(run("pawl", "init")).toMatchObject({ code: 0, stderr: "" });
   expect(repo.baseline().entries).toMatchObject([{ rule: "orphan", file: "web/src/a.ts" }]);
   repo.write({ "web/src/b.ts": "// FIXME\n" });
-  expect(run("repolint").code).toBe(1);
+  const { status, next } = JSON.parse(repo.exec("npx", ["--no", "--", "repolint", "--json"], { cwd: "web" }).stdout);
+  expect(status).toBe("broken");
+  expect(repo.exec("sh", ["-c", next[0].command], { cwd: "web" }).stdout).toContain("Wrote baselines/repolint.json");
   const library = 'import("pawl-gates").then((pawl) => console.log(typeof pawl.parseBaseline))';
   expect(succeed(repo, "node", ["-e", library], "web")).toBe("function\n");
   expect(repo.has("web/node_modules/pawl-gates/dist/types/bin/index.d.ts")).toBe(true);

@@ -30,7 +30,7 @@ jobs:
         run: |
           flags=(--fetch-base --format github)
           if [ "$NO_WIDEN" = true ]; then flags+=(--no-widen); fi
-          npx --no pawl check "${flags[@]}"
+          npx --no -- pawl check "${flags[@]}"
 
   tighten:
     if: github.event_name == 'schedule'
@@ -45,7 +45,7 @@ jobs:
           node-version: 22
           cache: npm
       - run: npm ci
-      - run: npx --no pawl update
+      - run: npx --no -- pawl update
       - name: Propose the tighter baselines
         env:
           GH_TOKEN: ${{ github.token }}

@@ -8,7 +8,7 @@ pawl:
     - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   script:
     - npm ci
-    - npx --no pawl check --fetch-base $PAWL_FLAGS
+    - npx --no -- pawl check --fetch-base $PAWL_FLAGS
 
 # Needs a pipeline schedule, and PAWL_PUSH_TOKEN: a project access token with the write_repository scope.
 pawl-tighten:
@@ -17,7 +17,7 @@ pawl-tighten:
     - if: $CI_PIPELINE_SOURCE == "schedule"
   script:
     - npm ci
-    - npx --no pawl update
+    - npx --no -- pawl update
     - git add baselines
     - git diff --cached --quiet && exit 0
     - git -c user.name=pawl -c user.email="pawl@$CI_SERVER_HOST" commit -m "Tighten the baselines"

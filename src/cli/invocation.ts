@@ -1,7 +1,7 @@
 import { basename, delimiter, dirname, relative, sep } from "node:path";
 import { shellWord } from "../text.ts";
 
-const RUNNERS: Record<string, string> = { npm: "npx --no", pnpm: "pnpm exec", yarn: "yarn", bun: "bun run" };
+const RUNNERS: Record<string, string> = { npm: "npx --no --", pnpm: "pnpm exec", yarn: "yarn", bun: "bun run" };
 
 /** The words that start this same program again from the user's shell. */
 export function programWords(program: string): string {

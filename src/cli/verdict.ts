@@ -92,7 +92,7 @@ export async function check(run: GateRun, { flags, push, updateCommand }: Reques
 
 function summary(path: string, next: Baseline, { since }: Report): string {
   const counts = (["new", "worse", "better", "moved", "gone"] as const).flatMap((change) => {
-    const count = since.filter((row) => row.change === change).length;
+    const count = since.filter((row) => row.change === change && row.rule !== "settings").length;
     return count > 0 ? [`${count} ${change}`] : [];
   });
   return `Wrote ${path} with ${plural(next.entries.length, "entry", "entries")}${counts.length > 0 ? ` (${counts.join(", ")})` : ""}.`;
