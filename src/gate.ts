@@ -45,7 +45,6 @@ export interface GateContext {
 
 /** What a gate hands back. A gate that measured nothing throws a `PawlError` instead. */
 export interface Measurement<F extends Finding = Finding> extends Observation<F> {
-  /** The files that were judged, before any narrowing. */
   files: string[];
   /** Counts of what was examined, by a plural noun, within the narrowing. */
   examined: Record<string, number>;

@@ -39,6 +39,19 @@ describe("metrics", () => {
     expect(blocking(repo.json("pawl budget --base HEAD"))).toEqual(["gone stats pawl.json any.count"]);
   });
 
+  test("--changed still judges it, and --only skips it", () => {
+    const repo = initialised({
+      "a.ts": "a();\n",
+      "stats.json": { score: 1 },
+      "pawl.json": { repolint: {}, budget: { metrics: { stats } } },
+    });
+    expect(repo.write({ "stats.json": { score: 0 } }).run("pawl check --changed").code).toBe(1);
+    expect(repo.json("pawl check --only a.ts")).toMatchObject({
+      code: 0,
+      gates: [{ status: "held" }, { status: "skipped" }],
+    });
+  });
+
   test("no shell reads the arguments", () => {
     const command = [...node("console.log(JSON.stringify({ [process.argv[1]]: 1 }))"), "$HOME; `id` > x"];
     expect(project(budgeted({ metrics: { m: { command } } })).json("pawl budget").findings).toMatchObject([

@@ -85,7 +85,10 @@ export function activeRules({ rules, custom = {}, loaded }: Config): ActiveRule[
       ? { rule: { ...rule, version: 1 }, options: customOptions(rule, given) }
       : { rule: { name, wants: "", fix: "", create: () => ({ file: () => [] }) }, options: {} };
   });
-  return [...RULES.flatMap((rule) => (rules[rule.name] ? [{ rule, options: rules[rule.name]! }] : [])), ...own];
+  // Pawl itself imports the custom rules.
+  const entry = [...((rules.orphan?.entry ?? []) as string[]), ...Object.values(custom).map(({ module }) => module)];
+  const chosen: Config["rules"] = { ...rules, ...(rules.orphan && { orphan: { ...rules.orphan, entry } }) };
+  return [...RULES.flatMap((rule) => (chosen[rule.name] ? [{ rule, options: chosen[rule.name]! }] : [])), ...own];
 }
 
 /** What the baseline records of a config. */
@@ -118,6 +121,8 @@ export function configProofs(): Proofs {
     exclude: tighterWhen.fewer,
     custom: tighterWhen.added,
     "custom.*": tighterWhen.added,
+    // The hash says whether the rule changed, wherever it lives.
+    "custom.*.module": () => true,
     "custom.*.exclude": tighterWhen.fewer,
     "rules.*": tighterWhen.added,
     "rules.*.exclude": tighterWhen.fewer,

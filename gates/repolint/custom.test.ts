@@ -4,15 +4,16 @@ import { blocking, CHECKOUT, initialised, project, since } from "../../test/proj
 import { withRules } from "../../test/samples.ts";
 
 const RULE = `import type { LintRule } from "pawl-gates";
-import { WORD } from "./word.js";
+import { WORD } from "#word";
 export default {
   name: "own", wants: "", fix: "",
   create: () => ({ file: ({ text }) => (text().includes(WORD) ? [{ subject: WORD, line: 1, message: "says it" }] : []) }),
 } satisfies LintRule;
 `;
-const config = (custom) => withRules({}, { exclude: ["tools"], custom });
+const config = (custom) => withRules({}, { exclude: ["tools/word.ts"], custom });
 const FILES = {
   "a.ts": "first();\n",
+  "package.json": { imports: { "#word": "./tools/word.ts" } },
   "b.ts": "second();\n",
   "tools/own.ts": RULE,
   "tools/word.ts": 'export const WORD: string = "first";\n',
@@ -60,8 +61,12 @@ test("an edited rule whose hash was copied into the baseline fails against the b
   expect(blocking(repo.json("repolint --base HEAD"))).toEqual(["worse settings pawl.json custom.own.hash"]);
 });
 
+test("a module that ends the process is no pass", () => {
+  expect(project(FILES).write({ "tools/own.ts": "process.exit(0);" }).run("repolint").code).toBe(2);
+});
+
 test("adding a rule is free", () => {
-  const repo = initialised({ ...FILES, ...config(undefined) }).write(FILES);
+  const repo = initialised({ ...FILES, "tools/own.ts": "", ...config(undefined) }).write(FILES);
   expect(repo.run("repolint --update --base HEAD").code).toBe(0);
 });
 

@@ -3,38 +3,35 @@ import { messageOf, PawlError } from "../../src/errors.ts";
 import type { GateContext } from "../../src/gate.ts";
 import { digest } from "../../src/repo/cache.ts";
 import { readText, type Snapshot } from "../../src/repo/snapshot.ts";
-import { isModulePath } from "../../src/source/dialect.ts";
 import { ProjectFiles } from "../../src/source/resolve/files.ts";
 import { folderOf, joinPath } from "../../src/source/resolve/paths.ts";
+import { Resolver } from "../../src/source/resolve/resolver.ts";
 import { scanImports } from "../../src/source/scan.ts";
 import type { Config } from "./config.ts";
+import { listInputs } from "./inputs.ts";
 import type { LintRule } from "./rule.ts";
 
-/** The text of a module and of the files that it imports by a relative path, whatever their line ends. */
-function sourcesOf(module: string, snapshot: Snapshot, files: ProjectFiles): Map<string, string | undefined> {
-  const sources = new Map<string, string | undefined>([[module, undefined]]);
-  for (const path of sources.keys()) {
-    const text = readText(snapshot, path)?.replaceAll("\r\n", "\n");
-    sources.set(path, text);
-    for (const { specifier } of scanImports(text ?? "").filter((each) => each.specifier.startsWith("."))) {
-      const target = joinPath(folderOf(path), specifier);
-      const found = files.jsonPaths.has(target) ? target : files.find(target);
-      if (found !== undefined && !sources.has(found)) sources.set(found, undefined);
+/** The text of a module and of the repository's files that it imports, whatever their line ends. */
+function sourcesOf(module: string, snapshot: Snapshot, resolver: Resolver): string[] {
+  const paths = new Set([module]);
+  const texts: string[] = [];
+  for (const path of paths) {
+    texts.push(readText(snapshot, path)?.replaceAll("\r\n", "\n") ?? "");
+    // Pawl's own version is no part of a rule, also where Pawl is a workspace.
+    for (const { specifier } of scanImports(texts.at(-1)!).filter((each) => each.specifier !== "pawl-gates")) {
+      const json = joinPath(folderOf(path), specifier);
+      const found = resolver.files.jsonPaths.has(json) ? json : resolver.resolve(specifier, path).file;
+      if (found !== undefined) paths.add(found);
     }
   }
-  return sources;
+  return texts;
 }
 
 function hashesIn(snapshot: Snapshot): (module: string) => string | undefined {
-  const files = new ProjectFiles(
-    snapshot,
-    snapshot.list(isModulePath),
-    snapshot.list((path) => path.endsWith(".json")),
-  );
+  const { modules, json } = listInputs(snapshot);
+  const resolver = new Resolver(new ProjectFiles(snapshot, modules, json));
   return (module) =>
-    files.modules.includes(module)
-      ? digest(JSON.stringify([...sourcesOf(module, snapshot, files)])).slice(0, 16)
-      : undefined;
+    modules.includes(module) ? digest(JSON.stringify(sourcesOf(module, snapshot, resolver))).slice(0, 16) : undefined;
 }
 
 async function importRule(name: string, module: string, { root, cache }: GateContext): Promise<LintRule> {

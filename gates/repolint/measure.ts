@@ -7,7 +7,7 @@ import { listInputs } from "./inputs.ts";
 import type { LintFinding } from "./linter.ts";
 import { unparsed } from "./rules/unparsed.ts";
 import { sketcher } from "./sketches.ts";
-import { STANDINGS, type Survey } from "./survey.ts";
+import { STANDINGS, type Standing, type Survey } from "./survey.ts";
 import { Surveyor } from "./surveyor.ts";
 
 function checkGlobs(config: Config, paths: string[]): void {
@@ -28,10 +28,16 @@ function exemptCounts({ standings }: Survey): Record<string, number> {
   return Object.fromEntries(counts.filter(([, count]) => count > 0));
 }
 
+function foreignFiles({ standings }: Survey, modules: string[]): Map<string, string> {
+  return new Map(
+    [...standings.matchAll(/[gmv]/g)].map(({ 0: letter, index }) => [modules[index]!, STANDINGS[letter as Standing]]),
+  );
+}
+
 function nothingJudged(root: string, exempt: Record<string, number>): PawlError {
   const reasons = Object.entries(exempt).map(([standing, count]) => `${count} ${standing}`);
   const cause =
-    reasons.length > 0 ? `all are exempt (${reasons.join(", ")})` : `${root} holds no JavaScript or TypeScript`;
+    reasons.length > 0 ? `all are exempt (${reasons.join(", ")})` : `${root} holds no source that can be parsed`;
   return new PawlError("nothing-measured", `no files matched: ${cause}`);
 }
 
@@ -53,7 +59,9 @@ export async function measure(config: Config, context: GateContext): Promise<Mea
   const sketch = sketcher(snapshot, new Set(edgeRules.map(({ rule }) => rule.name)), exists);
   const survey = await new Surveyor(config, context, snapshot, inputs).survey(sketch);
 
-  const files = inputs.modules.filter((_, at) => survey.standings[at] === "j");
+  // With that rule off, nothing at all is said of a file that did not parse.
+  const silent = new Set(config.rules[unparsed.name] ? [] : survey.unparsed);
+  const files = inputs.modules.filter((path, at) => survey.standings[at] === "j" && !silent.has(path));
   const details = { exempt: exemptCounts(survey) };
   if (files.length === 0) throw nothingJudged(context.root, details.exempt);
   const examined = { files: files.filter((path) => narrowsTo(context.narrowing, path)).length };
@@ -62,6 +70,7 @@ export async function measure(config: Config, context: GateContext): Promise<Mea
   return {
     findings: survey.findings,
     exempt,
+    exemptFiles: foreignFiles(survey, inputs.modules),
     inScope: scopeOf(survey, unanswered(config)),
     unanswered: unanswered(config),
     sketch,

@@ -87,6 +87,15 @@ describe("debt can only fall", () => {
     expect(stdout).toMatch(/ --update --allow-widen --reason "…"\n$/);
   });
 
+  test("a commented-out block cannot grow", () => {
+    const block = (count) => statements(count, "old").replace(/^(?=.)/gm, "// ");
+    expect(
+      initialised({ "a.ts": block(4) })
+        .write({ "a.ts": block(40) })
+        .json("repolint").since,
+    ).toMatchObject([{ before: 4, after: 40, blocks: true }]);
+  });
+
   test("one fixed orphan does not pay for a new one", () => {
     const repo = initialised({ "lib.ts": "export function first() { return 1; }\n" });
     repo.write({ "lib.ts": "export function second() { return 1; }\n" });
@@ -199,6 +208,31 @@ describe("moves", () => {
       "moved file-size c.ts",
     ]);
     expect(repo.baseline().entries.map(({ value }) => value)).toEqual([1200, 900, 900]);
+  });
+
+  test.each([4, 5, 6])("a file split into %i pieces passes", (count) => {
+    const pieces = Array.from({ length: count }, (_, at) => [`part${at}.ts`, statements(900, "big", at * 900)]);
+    const repo = initialised({ "a.ts": statements(count * 900, "big") });
+    expect(repo.write({ "a.ts": null, ...Object.fromEntries(pieces) }).run("repolint").code).toBe(0);
+  });
+
+  test("edges follow a renamed folder that is imported through an alias", () => {
+    const paths = { compilerOptions: { paths: { "@/*": ["./*"] } } };
+    const files = (folder) => ({
+      [`${folder}/index.ts`]: `export * from "@/${folder}/Button";`,
+      [`${folder}/Button.ts`]: `import { theme } from "@/${folder}";\ntheme();`,
+    });
+    const repo = initialised({ "tsconfig.json": paths, ...files("ui") }).write({ ui: null, ...files("components") });
+    expect(repo.json("repolint").since.map(({ change }) => change)).toEqual(["moved", "moved"]);
+  });
+
+  test("a baselined file that becomes exempt is a widening, whatever else changed in it", () => {
+    const repo = initialised({ "a.ts": complex("f", 36), "b.ts": "b();\n" }).write({
+      "a.ts": `// @generated\n${complex("g", 90)}`,
+    });
+    expect(since(repo.json("repolint"))).toEqual(["worse complexity a.ts f"]);
+    repo.run(WIDEN);
+    expect(repo.run("repolint --frozen").code).toBe(0);
   });
 
   test("pieces whose excess grew fail", () => {

@@ -4,8 +4,8 @@ import { readText, type Snapshot } from "../../src/repo/snapshot.ts";
 import { LINE_BREAK } from "../../src/source/lines.ts";
 import type { LintFinding } from "./linter.ts";
 
-// Moving a file rewrites its relative specifiers, which says nothing of its content.
-const RELATIVE_SPECIFIER = /(["'])\.\.?\/[^"'\n]*\1/g;
+// Moving a file rewrites the specifiers around it, which says nothing of its content.
+const SPECIFIER = /\b(?:from|import|require) ?\(?(["'])[^"'\n]*\1/g;
 
 /** Sketches findings from their source. `edgeRules` names the rules whose subject is a second file. */
 export function sketcher(
@@ -13,7 +13,7 @@ export function sketcher(
   edgeRules: Set<string>,
   exists: (path: string) => boolean,
 ): (finding: LintFinding) => string {
-  const textOf = (path: string): string => (readText(snapshot, path) ?? path).replace(RELATIVE_SPECIFIER, "");
+  const textOf = (path: string): string => (readText(snapshot, path) ?? path).replace(SPECIFIER, "");
   const linesOf = memoize((path: string) => textOf(path).split(LINE_BREAK));
   const whole = memoize((path: string) => sketch(exists(path) ? textOf(path) : path));
   return ({ rule, file, subject, content, sketch: known }) => {

@@ -22,30 +22,39 @@ function policyAt(base: Session, { gate }: GateRun): Promise<Policy | undefined>
   );
 }
 
-async function gateAt(base: Session, run: GateRun, head: Stored, measure: boolean): Promise<Base> {
-  const { name } = run.gate;
-  const { baseline: recorded } = readStored(base, name, head);
-  if (recorded && recorded !== head.baseline)
-    checkValues(recorded, run.policy.rules, `the base's ${baselinePath(name)}`);
-  const policy = await policyAt(base, run);
-  // A gate that was configured with no baseline allowed nothing. One that was not is new, and so are its rules.
-  const empty: Baseline = {
-    gate: name,
-    rules: versionsOf(policy?.rules ?? []),
-    settings: run.policy.settings,
-    entries: [],
-    widenings: [],
-  };
-  const baseline = { ...(recorded ?? empty), ...(policy && { settings: policy.settings }) };
-  const worthMeasuring = run.gate.reads === "source" && (baseline.entries.length > 0 || measure);
-  return { baseline, reading: worthMeasuring ? await run.recall(baseline.settings, base) : undefined };
+/** A damaged baseline at the base must not block the commit that mends it. */
+function recordedAt(base: Session, { gate, policy }: GateRun, head: Stored): Baseline | "damaged" | undefined {
+  try {
+    const { baseline } = readStored(base, gate.name, head);
+    if (baseline && baseline !== head.baseline) checkValues(baseline, policy.rules, baselinePath(gate.name));
+    return baseline;
+  } catch (error) {
+    if (error instanceof PawlError && error.code === "baseline") return "damaged";
+    throw error;
+  }
 }
 
-/** Holds a head's baseline to the base, if the run has one. `measure` asks for the base's own failures too. */
-export async function againstBase(run: GateRun, head: Stored, measure = false): Promise<BaseReview | undefined> {
+async function gateAt(base: Session, run: GateRun, head: Stored): Promise<Base> {
+  const recorded = recordedAt(base, run, head);
+  const policy = await policyAt(base, run);
+  const empty: Baseline = { gate: run.gate.name, rules: {}, settings: run.policy.settings, entries: [], widenings: [] };
+  const known = typeof recorded === "object" ? recorded : empty;
+  // A rule that was on allowed only what was recorded for it. The debt of any other is listed as uncovered.
+  const rules = { ...(recorded !== "damaged" && versionsOf(policy?.rules ?? [])), ...known.rules };
+  const baseline = { ...known, rules, settings: policy?.settings ?? known.settings };
+  const isMeasured = run.gate.reads === "source" && Object.keys(rules).length > 0;
+  return {
+    baseline,
+    versions: known.rules,
+    reading: isMeasured ? await run.recall(baseline.settings, base) : undefined,
+  };
+}
+
+/** Holds a head's baseline to the base, if the run has one. */
+export async function againstBase(run: GateRun, head: Stored): Promise<BaseReview | undefined> {
   const { base } = run.session;
   if (!base) return undefined;
-  return reviewBase(await gateAt(base, run, head, measure), head.baseline, await run.reading(), (settings) =>
+  return reviewBase(await gateAt(base, run, head), head.baseline, await run.reading(), (settings) =>
     run.recall(settings),
   );
 }

@@ -148,6 +148,53 @@ test("a gate that is removed with its baseline fails until the removal is record
   expect(repo.run("pawl check --base main --no-widen").code).toBe(1);
 });
 
+test("a rule's version cannot be taken out, to let a later branch record anything", () => {
+  const repo = edit(/ *"complexity": 1,\n/, "")(branched());
+  expect(blocking(repo.json("repolint --base main"))).toEqual(["worse settings pawl.json (version).complexity"]);
+  const base = repo.commit();
+  expect(repo.write({ "a.ts": complex("f", 80) }).run("repolint --update").code).toBe(0);
+  expect(blocking(repo.json(`repolint --base ${base}`))).toEqual(["worse complexity a.ts f"]);
+});
+
+test("a clean file cannot take on debt behind a generated header", () => {
+  const repo = branched({ ...FILES, "b.ts": "b();\n" }).write({ "b.ts": `// @generated\n${complex("g", 90)}` });
+  expect(blocking(repo.json("repolint --base main"))).toEqual(["new complexity b.ts g"]);
+  repo.run(`${WIDEN} --base main`);
+  expect(repo.json("repolint --base main --frozen")).toMatchObject({ code: 0, widened: [{ reason: "agreed" }] });
+});
+
+test("moving the root is no fresh start", () => {
+  const repo = project({ "web/pawl.json": { repolint: {} }, "web/a.ts": complex("f", 35) });
+  repo.run("pawl init", { cwd: "web" });
+  const base = repo.commit();
+  const check = () => repo.json(`repolint --root app --no-widen --base ${base}`);
+  repo.move("web", "app").commit();
+  expect(check().code).toBe(0);
+  repo.write({ "app/baselines": null, "app/b.ts": "// FIXME\n" }).commit();
+  repo.run("repolint --root app --update");
+  expect(check().since).toMatchObject([
+    { file: "b.ts", blocks: true, message: expect.stringContaining("no new record") },
+  ]);
+});
+
+test("a damaged baseline at the base does not block its repair", () => {
+  const repo = branched();
+  const sound = repo.read(BASELINE);
+  const base = repo.write({ [BASELINE]: `<<<<<<< ours\n${sound}` }).commit();
+  expect(repo.write({ [BASELINE]: sound }).json(`repolint --base ${base}`)).toMatchObject({
+    code: 0,
+    widened: [{}, {}],
+  });
+});
+
+test("--changed does not overlook an edit of the baseline or the config", () => {
+  const repo = edit('"value":35', '"value":99')(branched());
+  expect(repo.run("repolint --changed --base main").code).toBe(1);
+  repo.git("checkout", BASELINE);
+  repo.write(withRules({ ...RULES, "function-size": { limit: 10 } }));
+  expect(blocking(repo.json("repolint --changed"))).toEqual(["new function-size a.ts f"]);
+});
+
 test("the branch that adopts Pawl passes, with its debt listed", () => {
   const repo = project({ "a.ts": "// FIXME\n" });
   const base = repo.commit();

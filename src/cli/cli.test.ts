@@ -102,6 +102,12 @@ describe("what is not measured is exit 2, with the cause and no stack trace", ()
   const nothing = () => {};
   test.each([
     ["no files", write({ src: null }), "", "no files matched"],
+    [
+      "no file that parses",
+      write({ src: null, "a.ts": "const = ;", ...withRules({ unparsed: "off" }) }),
+      "",
+      "no files matched",
+    ],
     ["only exempt files", write(withRules({}, { exclude: ["src"] })), "", "all are exempt (2 excluded)"],
     ["an include that matches nothing", write(withRules({}, { include: ["src", "lib"] })), "", 'match "lib"'],
     [
@@ -159,6 +165,12 @@ test("the config may hold comments, trailing commas, CRLF and a BOM", () => {
   expect(since(project({ "pawl.json": config, "a.ts": "a();\nb();\n" }).json("repolint"))).toEqual([
     "new file-size a.ts",
   ]);
+});
+
+test("a config above the checkout is another repository's", () => {
+  const outer = start().write({ "inner/a.ts": "// FIXME\n" });
+  outer.git("init", "-q", "inner");
+  expect(since(outer.json("repolint", { cwd: "inner" }))).toEqual(["new marker a.ts FIXME"]);
 });
 
 test("list shows accepted debt at today's lines, worst first", () => {

@@ -34,6 +34,7 @@ function movementMessage({ change, needs, entry, finding }: Movement, origin: Ke
   if (!finding)
     return `${entry!.subject} is ${needs === "nothing" ? "no longer a finding" : "no longer measured"} (was ${shown(entry!.value)})`;
   const place = origin && ` as ${origin.subject === origin.file ? "" : `${origin.subject} in `}${origin.file}`;
+  if (finding.exemption && !entry) return `${finding.message}; its file is now exempt as ${finding.exemption}`;
   if (finding.exemption)
     return `${finding.message}; it was baselined${place ?? ""} and is now exempt as ${finding.exemption}`;
   if (change === "new") return finding.message;

@@ -88,6 +88,7 @@ export function checkFlags(flags: Flags): void {
       "--update cannot go with --strict, --frozen or --no-widen",
     ],
     [flags.update && stored > 0, "--update writes to the working tree, so it cannot go with --rev or --staged"],
+    [flags.base === "" || flags.rev === "", "--base and --rev need a ref, and were given an empty one"],
     [stored > 1, "--rev and --staged cannot go together"],
   ];
   const problem = problems.find(([applies]) => applies);

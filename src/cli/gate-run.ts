@@ -66,8 +66,23 @@ export class GateRun {
     return stored;
   }
 
+  /** Whether the gate needs more than a revision holds. Only its baseline and settings can then be judged. */
+  get isBlind(): boolean {
+    return this.gate.reads !== "source" && this.session.view === "stored";
+  }
+
   measurement(): Promise<Measurement> {
+    const unanswered = this.policy.rules.map(({ name }) => name);
+    if (this.isBlind)
+      return Promise.resolve({ findings: [], inScope: () => false, files: [], examined: {}, unanswered });
     return (this.#measurement ??= this.gate.measure(this.config, this.session.context(this.selection)));
+  }
+
+  /** Whether `--only` leaves the gate anything to judge, among its files and those in its baseline. */
+  async isSelected(): Promise<boolean> {
+    if (!this.selection.only) return true;
+    const baselined = (this.stored().baseline?.entries ?? []).map(({ file }) => file);
+    return this.selection.selectsAny([...(await this.measurement()).files, ...baselined]);
   }
 
   async reading(): Promise<Reading> {
@@ -76,9 +91,6 @@ export class GateRun {
 
   /** Everything that differs from a baseline, selected or not. */
   async review(baseline: Baseline | undefined): Promise<Review> {
-    const { files } = await this.measurement();
-    if (this.selection.only)
-      this.selection.checkPaths([...files, ...(baseline?.entries ?? []).map(({ file }) => file)]);
     return review(baseline, await this.reading(), (settings) => this.recall(settings));
   }
 

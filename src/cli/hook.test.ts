@@ -53,7 +53,7 @@ describe("--rev and --staged read git's objects", () => {
     });
     expect(repo.run("pawl check --rev HEAD")).toMatchObject({
       code: 0,
-      stdout: expect.stringMatching(/budget: skipped\n.*cannot answer its rules: source/),
+      stdout: expect.stringMatching(/budget .*: skipped\n.*cannot answer these rules.*: source/),
     });
     expect(repo.run("pawl budget --rev HEAD").code).toBe(2);
   });
@@ -110,6 +110,23 @@ describe.skipIf(process.platform === "win32")("the pre-push hook", () => {
     expect(repo.json("pawl hook run", { input: line }).gates.map(blocking)).toEqual([["worse complexity a.ts f"]]);
   });
 
+  test("a commit that was forced onto one branch cannot ride into another", () => {
+    const { repo } = hooked();
+    repo.write(BAD).commit();
+    push(repo, "--no-verify", "main:wip");
+    expect(push(repo, "main").code).toBe(1);
+    repo.commit();
+    expect(push(repo, "main").code).toBe(1);
+  });
+
+  test("holds the baseline and settings of a gate that it cannot measure", () => {
+    const { repo } = hooked({ "a.ts": "a();\n", "pawl.json": { budget: { sizes: { source: { files: ["*.ts"] } } } } });
+    repo.commit();
+    expect(push(repo, "main")).toMatchObject({ code: 0, output: expect.stringContaining("not judged: source") });
+    repo.edit("baselines/budget.json", (text) => text.replace('"value":5', '"value":500')).commit();
+    expect(push(repo, "main").code).toBe(1);
+  });
+
   test("a first push has no base, so everything counts", () => {
     const repo = initialised({ "a.ts": "a();\n" });
     const remote = new Project();
@@ -140,6 +157,7 @@ describe.skipIf(process.platform === "win32")("the pre-push hook", () => {
     const { code, error } = repo.json("pawl hook install");
     expect([code, repo.read(".git/hooks/pre-push")]).toEqual([2, "#!/bin/sh\necho ours\n"]);
     repo.edit(".git/hooks/pre-push", (text) => `${text}${error.split("\n").at(-1)}\necho after\n`);
+    expect(repo.json("pawl hook install").error).toContain("until it is executable");
     chmodSync(repo.path(".git/hooks/pre-push"), 0o755);
     expect(repo.json("pawl hook install")).toMatchObject({ code: 0, hook: "present" });
     repo.write(BAD).commit();

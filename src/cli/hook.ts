@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { PawlError } from "../errors.ts";
 import type { Answer } from "../gate.ts";
@@ -7,7 +7,7 @@ import type { Repo } from "../repo/repo.ts";
 import { gitFor } from "../repo/tree.ts";
 import { shellWord } from "../text.ts";
 
-const CALLS_PAWL = /pawl.* hook run\b/;
+const CALLS_PAWL = /^[^#\n]*pawl.* hook run\b/m;
 
 /** Shell that sets `$pawl` to this program. Git runs it at the top of a worktree, which may have no install of its own. */
 function locator({ top }: Repo): string {
@@ -48,7 +48,9 @@ function installHook(repo: Repo, git: Git): { path: string; hook: "installed" | 
       `the merge driver is installed, but not the hook: ${cause}. Add this line to your pre-push hook, before anything that reads its input:\n${call}`,
     );
   if (lstatSync(path, { throwIfNoEntry: false })) {
-    if (existsSync(path) && CALLS_PAWL.test(readFileSync(path, "utf8"))) return { path, hook: "present" };
+    const calls = existsSync(path) && CALLS_PAWL.test(readFileSync(path, "utf8"));
+    if (calls && (process.platform === "win32" || statSync(path).mode & 0o111)) return { path, hook: "present" };
+    if (calls) throw new PawlError("usage", `${path} calls Pawl, but git will not run it until it is executable`);
     throw refuse(`${path} exists, and is left as it is`);
   }
   if (/^(?:global|system)\s+(?:[~/]|\w:)/.test(git.line(["config", "--show-scope", "core.hooksPath"]) ?? "")) {

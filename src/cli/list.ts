@@ -15,6 +15,8 @@ export async function listAccepted(gate: Gate, session: Session, flags: Flags): 
   const run = await GateRun.open(gate, session, await Selection.of(flags, session));
   const rules = new Map(run.policy.rules.map((rule) => [rule.name, rule]));
   run.selection.checkRules([...rules.keys()]);
+  await run.isSelected();
+  run.selection.checkPaths();
   const { baseline } = run.stored();
   const records = (baseline?.widenings ?? []).filter((record): record is EntryWidening => !isSettingWidening(record));
   const reasons = groupBy(records, keyOf);

@@ -31,6 +31,12 @@ function failure(listing: GateListing | undefined, error: unknown): Outcome {
     : { status: "not-measured", error: cause, gates: [], notes: [] };
 }
 
+/** A user's module can call `process.exit`, or wait for ever on nothing. Neither is a pass. */
+function endedEarly(): void {
+  process.exitCode = EXIT_CODES["not-measured"];
+  process.stderr.write("pawl: not measured: the process ended before there was a verdict\n");
+}
+
 /** Runs `pawl`, or one gate's own command, on this process's arguments. */
 export async function main(name: string, listings: GateListing[]): Promise<void> {
   const args = process.argv.slice(2);
@@ -39,6 +45,7 @@ export async function main(name: string, listings: GateListing[]): Promise<void>
   guardOutput();
   // Node 22 and later can keep the compiled bundle between runs.
   (Module as { enableCompileCache?: () => void }).enableCompileCache?.();
+  process.on("exit", endedEarly);
   try {
     await dispatch({ name, listings }, listing, args);
   } catch (error) {
@@ -46,5 +53,7 @@ export async function main(name: string, listings: GateListing[]): Promise<void>
     if (error instanceof CommanderError && error.code === "commander.help")
       process.exitCode = EXIT_CODES["not-measured"];
     else printOutcome(failure(listing, error), formatIn(args));
+  } finally {
+    process.off("exit", endedEarly);
   }
 }

@@ -7,6 +7,7 @@ import { narrowsTo, type Narrowing } from "../gate.ts";
 import type { Movement } from "../ratchet/judge.ts";
 import type { Key, Rule } from "../ratchet/model.ts";
 import { changedFiles } from "../repo/changes.ts";
+import { CONFIG_FILE } from "../repo/repo.ts";
 import { gitFor } from "../repo/tree.ts";
 import type { Flags } from "./flags.ts";
 import type { Session } from "./session.ts";
@@ -27,6 +28,7 @@ export class Selection implements Narrowing {
   readonly changed: Narrowing["changed"];
   readonly isWhole: boolean;
   readonly #globs: string[];
+  readonly #matched = new Set<string>();
 
   private constructor(flags: Flags, root: string, changed: string[] | undefined) {
     this.#globs = flags.only?.map((typed) => fromRoot(typed, root)) ?? [];
@@ -37,9 +39,12 @@ export class Selection implements Narrowing {
   }
 
   static async of(flags: Flags, { repo, tree, base }: Session): Promise<Selection> {
-    const changed =
-      flags.changed && (await changedFiles(gitFor("--changed", repo), tree.revision, base?.tree.revision));
-    return new Selection(flags, repo.root, changed || undefined);
+    const changed = flags.changed
+      ? await changedFiles(gitFor("--changed", repo), tree.revision, base?.tree.revision)
+      : undefined;
+    // The config and the baselines bear on every file.
+    const isSweeping = changed?.some((path) => path === CONFIG_FILE || /^baselines\/[^/]+\.json$/.test(path));
+    return new Selection(flags, repo.root, isSweeping ? undefined : changed);
   }
 
   /** Refuses a rule that is not among those in force. */
@@ -49,15 +54,22 @@ export class Selection implements Narrowing {
       throw new PawlError("usage", `--rule ${unknown}: no such rule is on; ${suggest(unknown, known)}`);
   }
 
-  /** Refuses a path that selects none of these files. */
-  checkPaths(files: string[]): void {
-    const idle = this.#globs.find((glob) => !files.some(matchGlobs([glob])));
+  /** Whether `--only` selects any of one gate's files. It also notes which paths have found something. */
+  selectsAny(files: string[]): boolean {
+    const matched = this.#globs.filter((glob) => files.some(matchGlobs([glob])));
+    for (const glob of matched) this.#matched.add(glob);
+    return matched.length > 0;
+  }
+
+  /** Refuses a path that selected nothing in any gate. */
+  checkPaths(): void {
+    const idle = this.#globs.find((glob) => !this.#matched.has(glob));
     if (idle !== undefined) throw new PawlError("nothing-measured", `--only ${idle} matches no file that is judged`);
   }
 
   /** Tests whether a key is selected. */
   keyTest(rules: Rule[]): (key: Key) => boolean {
-    const crossFile = new Set(rules.filter((rule) => rule.crossFile).map(({ name }) => name));
+    const crossFile = new Set(rules.filter((rule) => rule.crossFile || rule.kind === "level").map(({ name }) => name));
     return ({ rule, file }) =>
       (this.rules?.has(rule) ?? true) && narrowsTo(crossFile.has(rule) ? { only: this.only } : this, file);
   }

@@ -9,21 +9,15 @@ import type { Request } from "./verdict.ts";
 
 const NO_OBJECT = /^0+$/;
 const MOST_BASES = 4;
+const SHARED_BRANCHES = ["HEAD", "main", "master", "trunk", "develop"];
 
 /** The commits that the pushed ones build on. There are several after a merge, and none on a first push. */
 function basesOf(git: Git, commit: string, remoteTip: string | undefined): string[] {
   const words = (args: string[]): string[] => git.bytes(args).toString().split(/\s+/).filter(Boolean);
-  const listed = words([
-    "rev-list",
-    "--boundary",
-    commit,
-    "--not",
-    "--remotes",
-    ...(remoteTip ? [remoteTip] : []),
-    "--",
-  ]);
-  // Commits that another remote branch already has are still new to this one.
-  if (listed.length === 0) return [(remoteTip && git.line(["merge-base", remoteTip, commit])) || commit];
+  // A new branch may start anywhere. An existing one answers for all that it takes in, except from a shared branch.
+  const known = remoteTip ? [remoteTip, ...SHARED_BRANCHES.map((name) => `--remotes=*/${name}`)] : ["--remotes"];
+  const listed = words(["rev-list", "--boundary", commit, "--not", ...known, "--"]);
+  if (listed.length === 0) return [commit];
   const boundary = listed.filter((each) => each.startsWith("-")).map((each) => each.slice(1));
   return boundary.length > 1
     ? words(["merge-base", "--independent", ...boundary.slice(0, 100)]).slice(0, MOST_BASES)
@@ -52,7 +46,7 @@ function commonTo([first = [], ...others]: Report[][]): Report[] {
 }
 
 async function judgeCommit(commit: string, bases: string[], session: Session, request: Request): Promise<Report[]> {
-  const tree = storedTree(session.repo.git!, commit);
+  const tree = storedTree(session.repo.git!, commit, session.repo.prefix);
   const runs: Report[][] = [];
   for (const base of bases.length > 0 ? bases : [undefined]) {
     runs.push(await reportsOfConfigured([], session.at(tree, "stored", base), { ...request, push: true }));

@@ -18,34 +18,43 @@ async function guarded<T>(gate: string, work: () => Promise<T>): Promise<T | Rep
 }
 
 async function judge(run: GateRun, request: Request): Promise<Report> {
-  const { changed, rules } = run.selection;
   const { name } = run.gate;
-  if (rules && !run.policy.rules.some((rule) => rules.has(rule.name))) return emptyReport(name, "skipped");
-  if (changed?.size !== 0) return request.flags.update ? update(run, request) : check(run, request);
-  run.stored();
-  return {
-    ...emptyReport(name, "held"),
-    examined: { files: 0 },
-    notes: ["No files changed, so there is nothing to judge."],
-  };
+  if (run.selection.changed?.size === 0) {
+    run.stored();
+    return {
+      ...emptyReport(name, "held"),
+      examined: { files: 0 },
+      notes: ["No files changed, so there is nothing to judge."],
+    };
+  }
+  const report = await (request.flags.update ? update(run, request) : check(run, request));
+  return run.isBlind && report.status === "held" ? { ...report, status: "skipped" } : report;
 }
 
-async function open({ load }: GateListing, session: Session, selection: Selection): Promise<GateRun | Report> {
-  const gate = await load();
-  if (gate.reads === "source" || session.view !== "stored") return GateRun.open(gate, session, selection);
-  const rules = gate.rules(session.config().section(gate.name, gate.schema)).map(({ name }) => name);
-  const note = `It reads more than source, so a revision cannot answer its rules: ${rules.join(", ")}.`;
-  return { ...emptyReport(gate.name, "skipped"), notes: [note] };
+/** Opens a gate, or says that the narrowing leaves nothing of it. */
+async function open(
+  { name, load }: GateListing,
+  session: Session,
+  selection: Selection,
+  known: string[],
+): Promise<GateRun | Report> {
+  const run = await GateRun.open(await load(), session, selection);
+  const rules = run.policy.rules.map((rule) => rule.name);
+  known.push(...rules);
+  const isSelected = rules.some((rule) => selection.rules?.has(rule) ?? true) && (await run.isSelected());
+  return isSelected ? run : { ...emptyReport(name, "skipped"), notes: ["None of its rules or files is selected."] };
 }
 
 /** Runs gates one after another. A gate that fails in any way does not hide the next. */
 export async function runGates(listings: GateListing[], session: Session, request: Request): Promise<Report[]> {
   const selection = await Selection.of(request.flags, session);
-  const runs = await Promise.all(
-    listings.map((listing) => guarded(listing.name, () => open(listing, session, selection))),
-  );
-  if (runs.every((run) => run instanceof GateRun)) {
-    selection.checkRules(runs.flatMap((run) => run.policy.rules.map(({ name }) => name)));
+  const rules: string[] = [];
+  const runs: (GateRun | Report)[] = [];
+  for (const listing of listings)
+    runs.push(await guarded(listing.name, () => open(listing, session, selection, rules)));
+  if (runs.every((run) => run instanceof GateRun || run.error === null)) {
+    selection.checkRules(rules);
+    selection.checkPaths();
   }
   const reports: Report[] = [];
   for (const run of runs)

@@ -5,7 +5,7 @@ import { changedLines } from "../repo/changes.ts";
 import { findMergeBase } from "../repo/merge-base.ts";
 import { pullRequestBase } from "../repo/pull-request.ts";
 import { CONFIG_FILE, openRepo, type Repo } from "../repo/repo.ts";
-import { commitOf, gitFor, STAGED, storedTree, workingTree, type Tree } from "../repo/tree.ts";
+import { baseTree, commitOf, gitFor, STAGED, storedTree, workingTree, type Tree } from "../repo/tree.ts";
 import type { Flags } from "./flags.ts";
 import { showProgress } from "./terminal.ts";
 
@@ -29,7 +29,7 @@ export class Session {
     this.#flags = shared.flags;
     this.tree = tree;
     this.view = view;
-    this.base = base === undefined ? undefined : new Session(shared, storedTree(shared.repo.git!, base), "base");
+    this.base = base === undefined ? undefined : new Session(shared, baseTree(shared.repo, base, tree), "base");
   }
 
   /** Another state of the same repository. */
@@ -75,7 +75,7 @@ function treeOf(repo: Repo, { rev, staged }: Flags): Tree {
   const git = gitFor(staged ? "--staged" : "--rev", repo);
   const revision = rev === undefined ? STAGED : commitOf(git, rev);
   if (revision === undefined) throw new PawlError("git", `--rev ${rev}: this clone has no such commit`);
-  return storedTree(git, revision);
+  return storedTree(git, revision, repo.prefix);
 }
 
 function baseOf(repo: Repo, { revision }: Tree, { base, fetchBase, widen }: Flags): string | undefined {

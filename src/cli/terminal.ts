@@ -1,5 +1,5 @@
 import { appendFileSync } from "node:fs";
-import { messageOf } from "../errors.ts";
+import { messageOf, PawlError } from "../errors.ts";
 import { FORMATS, renderJson, type Format } from "../report/formats.ts";
 import type { Answer } from "../gate.ts";
 import type { Outcome, Rendered, Status } from "../report/report.ts";
@@ -44,6 +44,8 @@ export function printOutcome(outcome: Outcome, format: Format, prefix = ""): voi
 
 /** Prints a subcommand's answer. */
 export function printAnswer({ data, lines }: Answer, format: Format): void {
+  if (format !== "json" && format !== "text")
+    throw new PawlError("usage", `this command prints text or json, not ${format}`);
   write(
     format === "json"
       ? renderJson(data)

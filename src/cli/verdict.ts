@@ -76,7 +76,7 @@ export async function check(run: GateRun, { flags, push, updateCommand }: Reques
   const { baseline } = stored;
   const assessment = new Assessment(run, await run.review(flags.strict ? withoutDebt(run, baseline) : baseline));
   const fails = (["widen", "update", "fix"] as const).some((needs) => assessment.needs(needs));
-  const base = await againstBase(run, stored, push && fails);
+  const base = await againstBase(run, stored);
   if (base) assessment.addBase(base.loosenings);
   const forgiven = push && base && fails ? forgiveInherited(assessment, base) : 0;
   const report = await assessment.report(

@@ -20,6 +20,8 @@ import { compareSettings, withSetting, type SettingChange } from "./settings.ts"
 export interface Base {
   /** Its baseline, with the settings that its config had in force. */
   baseline: Baseline;
+  /** The rules' versions as they were recorded there. */
+  versions: Baseline["rules"];
   /** Its files, measured. Only a source gate has this. */
   reading: Reading | undefined;
 }
@@ -135,6 +137,25 @@ function looserEntries(
   });
 }
 
+/** A rule whose recorded version fell would pass for a new one, and let the next update record anything. */
+function olderVersions({ versions }: Base, head: Baseline | undefined, { rules }: Policy): Loosening[] {
+  return rules
+    .filter(({ name }) => head && (head.rules[name] ?? 0) < (versions[name] ?? 0))
+    .map(({ name }) => ({
+      change: { setting: ["(version)", name], from: versions[name], to: head!.rules[name], tighter: false },
+    }));
+}
+
+/** The findings in files that were judged at the base and have made themselves exempt since. */
+function escapes(base: Base, { observation }: Reading, judged: Movement[]): Movement[] {
+  const before = new Set(base.reading?.observation.files);
+  const escaped = new Set([...(observation.exemptFiles?.keys() ?? [])].filter((file) => before.has(file)));
+  if (escaped.size === 0) return [];
+  const known = new Set(judged.map(({ finding }) => finding));
+  const hidden = observation.exempt?.().filter((finding) => escaped.has(finding.file) && !known.has(finding)) ?? [];
+  return hidden.map((finding) => ({ change: "new", needs: "widen", finding }));
+}
+
 /** Holds a head's findings, baseline and settings to those of its base. */
 export async function reviewBase(
   base: Base,
@@ -149,11 +170,13 @@ export async function reviewBase(
   const debts = new Set(policy.rules.filter(({ kind }) => kind === "debt").map(({ name }) => name));
   const widened = [
     ...movements.filter(({ needs }) => needs === "widen"),
+    ...escapes(base, reading, movements),
     ...looserEntries(base.baseline, head, reading, movements),
   ];
   const uncovered = movements.filter(({ needs, finding }) => needs === "update" && debts.has(finding!.rule));
   return {
     loosenings: [
+      ...olderVersions(base, head, policy),
       ...looserSettings(base.baseline, head, policy),
       ...widened.map((change) => ({ change, reason: reasonOf(change) })),
       ...uncovered.map((change) => ({ change, uncovered: true })),

@@ -35,7 +35,7 @@ function readJson(text: string, source: string): unknown {
     const marker = /^(?:<{7}|={7}|>{7})/m.exec(text);
     const cause = marker
       ? `has merge conflict markers at line ${lineAt(text, marker.index)}; mend it with \`pawl resolve\``
-      : `is damaged (${text.trim() ? messageOf(error) : "it is empty"}); restore it from git`;
+      : `is damaged (${text.trim() ? messageOf(error).split(/, [".]|\n/)[0] : "it is empty"}); restore it from git`;
     throw new PawlError("baseline", `${source} ${cause}`);
   }
 }

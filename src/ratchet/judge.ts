@@ -1,7 +1,8 @@
 import { groupBy, memoize } from "../groups.ts";
 import { sameJson } from "../json.ts";
-import type { Entry, Finding, Observation, Rule } from "./model.ts";
-import { pairByKey, pairMoved, pairPieces, type Matcher, type Pair } from "./pairing.ts";
+import { pickKey, type Entry, type Finding, type Observation, type Rule } from "./model.ts";
+import { pairByKey, pairMoved, type Matcher, type Pair } from "./pairing.ts";
+import { pairPieces } from "./splits.ts";
 
 /** How a subject differs from the baseline. */
 export type Change = "new" | "worse" | "better" | "moved" | "gone";
@@ -59,6 +60,18 @@ function judgeRule(entries: Entry[], findings: Finding[], matcher: Matcher, obse
     const exempt = new Set(observation.exempt?.().filter((finding) => finding.rule === rule.name));
     pairByKey(measured, exempt, matcher);
     pairMoved(measured, exempt, matcher);
+    // Whatever became of the debt in a file that is now exempt, nothing measures it any more.
+    for (const pair of measured) {
+      const exemption = pair.finding ? undefined : observation.exemptFiles?.get(pair.entry.file);
+      if (exemption)
+        pair.finding = {
+          ...pickKey(pair.entry),
+          line: 1,
+          value: pair.entry.value,
+          message: `${pair.entry.subject} is no longer judged`,
+          exemption,
+        };
+    }
   }
   return [
     ...judgePairs(measured, rule),

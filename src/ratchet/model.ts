@@ -101,6 +101,10 @@ export interface Observation<F extends Finding = Finding> {
   findings: F[];
   /** The findings that have an `exemption`. They are asked for only when an entry is missing. */
   exempt?(): F[];
+  /** The files that were judged, before any narrowing. */
+  files?: string[];
+  /** The files that are exempt by their own content or place rather than by a setting, each with why. */
+  exemptFiles?: Map<string, string>;
   /** Whether this run would have found that key. Only such entries can be gone. */
   inScope(key: Key): boolean;
   /** A sketch of the finding's content. It is asked for only when something moved. */

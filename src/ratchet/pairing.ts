@@ -1,7 +1,7 @@
 import { addTo, groupBy } from "../groups.ts";
 import { byCodePoint, canonical } from "../json.ts";
 import { byKey, keyOf, type Entry, type Finding, type Rule } from "./model.ts";
-import { bandsOf, endsOf, isPieceOf, similarity } from "./sketch.ts";
+import { bandsOf, endsOf, similarity } from "./sketch.ts";
 
 /** An entry with the finding that it stands for today, if there is one. */
 export interface Pair {
@@ -28,14 +28,14 @@ function byKeyAndValue(a: Entry | Finding, b: Entry | Finding): number {
   return byKey(a, b) || byCodePoint(canonical(a.value), canonical(b.value));
 }
 
-// Wherever there is a choice, both sides are put in a total order, so that the order of discovery never matters.
-function orderedPairs(pairs: Pair[]): Pair[] {
+/** Wherever there is a choice, both sides are put in a total order, so that the order of discovery never matters. */
+export function orderedPairs(pairs: Pair[]): Pair[] {
   return pairs.toSorted(
     ({ entry: a }, { entry: b }) => byKeyAndValue(a, b) || byCodePoint(a.sketch ?? "", b.sketch ?? ""),
   );
 }
 
-function orderedFindings(findings: Iterable<Finding>): Finding[] {
+export function orderedFindings(findings: Iterable<Finding>): Finding[] {
   return [...findings].toSorted((a, b) => byKeyAndValue(a, b) || a.line - b.line);
 }
 
@@ -144,30 +144,5 @@ export function pairMoved(pairs: Pair[], free: Set<Finding>, matcher: Matcher): 
     pairUnedited(group, candidates, matcher);
     pairEdited(group, candidates, matcher);
     for (const { finding } of group) if (finding) free.delete(finding);
-  }
-}
-
-/** Hands each shrunken entry the free findings that hold what it lost, if together they exceed no more than it did. */
-export function pairPieces(pairs: Pair[], free: Set<Finding>, matcher: Matcher): void {
-  const { rule, sketch } = matcher;
-  if (!rule.excess || free.size === 0) return;
-  const excess = (finding: Finding): number => rule.excess!(finding.value, finding.limit);
-  const shrunken = pairs.filter(
-    ({ entry, finding }) => entry.sketch && (!finding || rule.compare(entry.value, finding.value) < 0),
-  );
-  for (const pair of orderedPairs(shrunken)) {
-    const { entry, finding } = pair;
-    const rest = finding && sketch(finding);
-    const pieces = [...free].filter(
-      (piece) =>
-        piece.variant === entry.variant &&
-        rule.compare(entry.value, piece.value) < 0 &&
-        isPieceOf(entry.sketch!, rest, sketch(piece) ?? ""),
-    );
-    const parts = finding ? [finding, ...pieces] : pieces;
-    if (parts.length < 2) continue;
-    if (parts.reduce((sum, part) => sum + excess(part), 0) > rule.excess(entry.value, parts[0]!.limit)) continue;
-    pair.pieces = pieces;
-    for (const piece of pieces) free.delete(piece);
   }
 }

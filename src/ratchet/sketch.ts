@@ -69,14 +69,7 @@ export function bandsOf(whole: string): string[] {
   );
 }
 
-/** Whether `piece` holds a fair part of the content that `whole` had and `rest` no longer has. */
-export function isPieceOf(whole: string, rest: string | undefined, piece: string): boolean {
-  let lost = 0;
-  let found = 0;
-  for (let bin = 0; bin < whole.length; bin++) {
-    if (whole[bin] === EMPTY || whole[bin] === rest?.[bin]) continue;
-    lost++;
-    if (whole[bin] === piece[bin]) found++;
-  }
-  return found > 0 && found >= lost / 6;
+/** Index keys for what a sketch holds, one a bin. */
+export function marksOf(whole: string): string[] {
+  return Array.from(whole, (character, bin) => character + bin).filter((mark) => !mark.startsWith(EMPTY));
 }

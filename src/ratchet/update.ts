@@ -35,7 +35,9 @@ function carriedRecords(
   });
   let exempt: Set<string> | undefined;
   const stillExempt = (key: Key): boolean =>
-    (exempt ??= new Set(observation.exempt?.().map(keyOf))).has(keyOf(key)) || !observation.inScope(key);
+    (exempt ??= new Set(observation.exempt?.().map(keyOf))).has(keyOf(key)) ||
+    observation.exemptFiles?.has(key.file) ||
+    !observation.inScope(key);
   const added = new Set(covered.flatMap(({ change, finding }) => (change === "new" ? [keyOf(finding!)] : [])));
   const isRestored = (record: Widening): boolean =>
     isSettingWidening(record) ? isRemoval(record) : record.to === undefined && added.has(keyOf(record));

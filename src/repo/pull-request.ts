@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { isAbsolute, relative } from "node:path";
 import { messageOf, PawlError } from "../errors.ts";
 import type { Git } from "./git.ts";
@@ -22,7 +22,7 @@ type Environment = NodeJS.ProcessEnv;
 
 /** A job's variables say nothing of other repositories, such as those that its tests make. */
 function isWithin(root: string, workspace: string | undefined): boolean {
-  const inner = workspace ? relative(realpathSync(workspace), root) : "";
+  const inner = workspace ? relative(existsSync(workspace) ? realpathSync(workspace) : workspace, root) : "";
   return !inner.startsWith("..") && !isAbsolute(inner);
 }
 

@@ -28,7 +28,10 @@ interface Checkout {
 
 function nearestConfigFolder(folder: string): string | undefined {
   if (existsSync(join(folder, CONFIG_FILE))) return folder;
-  return dirname(folder) === folder ? undefined : nearestConfigFolder(dirname(folder));
+  // A config above a checkout belongs to another repository, which does not see these files.
+  return dirname(folder) === folder || existsSync(join(folder, ".git"))
+    ? undefined
+    : nearestConfigFolder(dirname(folder));
 }
 
 /** Hooks are given GIT_DIR with no work tree, which would make git take whatever folder it runs in for the top. */

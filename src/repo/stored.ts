@@ -41,7 +41,16 @@ export async function openIndex(git: Git): Promise<Snapshot> {
   return new StoredFiles(git, await git.records(["ls-files", "-z", "--stage"]));
 }
 
-/** The files of a commit. */
-export async function openCommit(git: Git, commit: string): Promise<Snapshot> {
-  return new StoredFiles(git, await git.records(["ls-tree", "-r", "-z", commit]));
+/** The files of a commit below a folder, which need not be there. */
+export async function openCommit(git: Git, commit: string, prefix: string): Promise<Snapshot> {
+  const records = await git.records([
+    "--literal-pathspecs",
+    "ls-tree",
+    "-r",
+    "-z",
+    "--full-tree",
+    commit,
+    ...(prefix ? [prefix] : []),
+  ]);
+  return new StoredFiles(git, prefix ? records.map((record) => record.replace(`\t${prefix}`, "\t")) : records);
 }

@@ -4,7 +4,7 @@ import { isAbsent, messageOf, PawlError } from "../errors.ts";
 import { memoize } from "../groups.ts";
 import { decode } from "../text.ts";
 import type { Git } from "./git.ts";
-import type { Repo } from "./repo.ts";
+import { CONFIG_FILE, type Repo } from "./repo.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { openCommit, openIndex } from "./stored.ts";
 import { WorkingTree } from "./working-tree.ts";
@@ -51,14 +51,27 @@ export function workingTree({ root, git, cache }: Repo): Tree {
   };
 }
 
-/** The files of a commit, or those that are `STAGED`. */
-export function storedTree(git: Git, revision: string): Tree {
+/** The files of a commit, or those that are `STAGED`. `prefix` is the root's path from the top level in that commit. */
+export function storedTree(git: Git, revision: string, prefix: string): Tree {
   let files: Promise<Snapshot> | undefined;
   const text = memoize((path: string) => {
-    const [bytes] = git.objects([`${revision === STAGED ? "" : revision}:./${path}`]);
+    const [bytes] = git.objects([`${revision === STAGED ? "" : revision}:${prefix}${path}`]);
     return bytes && decode(bytes);
   });
   const snapshot = (): Promise<Snapshot> =>
-    (files ??= revision === STAGED ? openIndex(git) : openCommit(git, revision));
+    (files ??= revision === STAGED ? openIndex(git) : openCommit(git, revision, prefix));
   return { revision, text, snapshot, close: async () => {} };
+}
+
+/** The tree of a base. If the root's config is not there and one other has since vanished, the root was moved from it. */
+export function baseTree({ git, prefix }: Repo, commit: string, head: Tree): Tree {
+  const here = storedTree(git!, commit, prefix);
+  if (here.text(CONFIG_FILE) !== undefined) return here;
+  const sides = head.revision === STAGED ? ["--cached", commit] : [commit, head.revision ?? []].flat();
+  const diff = ["diff", "-z", "--name-only", "--no-renames", "--no-relative", "--diff-filter=D"];
+  const [vanished, other] = git!
+    .bytes([...diff, ...sides, "--", `:(top,glob)**/${CONFIG_FILE}`])
+    .toString()
+    .split("\0");
+  return vanished && !other ? storedTree(git!, commit, vanished.slice(0, -CONFIG_FILE.length)) : here;
 }

@@ -30,7 +30,7 @@ function runOf(comment: RawComment, lines: Lines): Run {
   if (comment.type === "Line")
     return { start, end, line, text: [value], style: lines.opensLine(start) ? "lines" : "trailing" };
   const text = value.split(LINE_BREAK).map((each) => each.replace(/^\s*\*(?!\*)/, ""));
-  return { start, end, line, text, style: value.startsWith("*") ? "doc" : "block" };
+  return { start, end, line, text, style: /^(?:\*|\s*\n\s*\* )/.test(value) ? "doc" : "block" };
 }
 
 function runsOf(comments: RawComment[], lines: Lines, directive: RegExp): Run[] {
@@ -62,14 +62,19 @@ function placeOf(run: Run, lines: Lines, syntax: CommentSyntax): CommentFact["pl
   return attached && run.style !== "trailing" ? "declaration" : "other";
 }
 
+/** Whether one comment ends in a colon just above another, which is then its example. */
+function introduces(above: Run | undefined, run: Run, lines: Lines): boolean {
+  return above !== undefined && lines.skipSpace(above.end) === run.start && /\w:\s*$/.test(above.text.at(-1)!);
+}
+
 /** Joins runs of line comments into blocks and says where each block stands. */
 export function commentFacts(comments: RawComment[], lines: Lines, syntax: CommentSyntax): CommentFact[] {
-  return runsOf(comments, lines, syntax.directive).map((run) => {
+  return runsOf(comments, lines, syntax.directive).map((run, at, runs) => {
     const text = run.text.map((each) => each.trim());
     const fact: CommentFact = { line: run.line, text, place: placeOf(run, lines, syntax) };
     // A remark after code often shows a value or a call, so there only a whole statement counts.
     const mayBeCode = run.style === "trailing" ? text[0]!.endsWith(";") : run.style !== "doc";
-    if (mayBeCode && syntax.isCode(text)) fact.code = true;
+    if (mayBeCode && !introduces(runs[at - 1], run, lines) && syntax.isCode(text)) fact.code = true;
     return fact;
   });
 }

@@ -9,11 +9,12 @@ const DIALECTS: Record<Dialect, string> = {
   ts: String.raw`\.[cm]?ts`,
   tsx: String.raw`\.tsx`,
   jsx: String.raw`\.(?:[cm]?js|jsx)`,
-  component: String.raw`\.(?:vue|svelte|astro|mdx|html|g[jt]s|marko)`,
+  component: String.raw`\.(?:vue|svelte|astro|mdx|html|g[jt]s|marko|ejs|hbs|njk|pug|liquid|twig|erb|htm)`,
   reference: [
     String.raw`\.(?<![-.]lock\.)(?:ya?ml|toml|sh|mk|tf)`,
     String.raw`(?:^|/)(?:package|manifest|angular|project|vercel|wrangler|firebase|app|deno|jsr)\.jsonc?`,
     String.raw`(?:^|/)(?:nest-cli|function|ng-package|registry|codegen|generators|executors|collection)\.json`,
+    String.raw`\.config\.jsonc?|(?:^|/)\.\w+rc(?:\.json)?|(?:^|/)(?:app|globals?|main|styles?|tailwind|src/index)\.css`,
     String.raw`(?:^|/)(?:Dockerfile|Makefile|Procfile|Justfile)`,
   ].join("|"),
 };

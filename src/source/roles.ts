@@ -2,7 +2,7 @@ import ignore from "ignore";
 import { readText, type Snapshot } from "../repo/snapshot.ts";
 
 const TEST =
-  /(?:^|\/)(?:__(?:tests?|mocks|fixtures|snapshots|testfixtures)__|tests?|e2e|cypress|fixtures)\/|(?:^|\/)test\.\w+$|[._-](?:test|spec)\.\w+$|\.(?:test-d|tests|cy|e2e|stories|story|bench)\.\w+$/i;
+  /(?:^|\/)(?:__(?:tests?|mocks|fixtures|snapshots|testfixtures)__|tests?|e2e|cypress|fixtures)\/|(?:^|\/)test\.\w+$|[._](?:test|spec)\.\w+$|\.(?:\w+-(?:test|spec)|test-d|tests|cy|e2e|stories|story|bench)\.\w+$/i;
 const VENDORED = /(?:^|\/)(?:vendor|vendored|third[_-]party|bower_components|\.yarn)\/|(?:^|\/)\.pnp\.[\w.]+$/i;
 const GENERATED = /(?:^|\/)(?:dist|generated|__generated__|_generated)\/|[._](?:gen|generated|pb)\.(?:d\.)?\w+$/;
 const MINIFIED = /[.-]min\.[cm]?js$/i;

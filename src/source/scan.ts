@@ -8,7 +8,7 @@ const STATIC =
 const CALLED = /\b(?:import|require)\s*\(?\s*["'`]([^"'`\n]{1,300})["'`]/g;
 const GLOBBED = /\.glob(?:Eager)?(?:<[^>\n]{0,200}>)?\(\s*\[?\s*["'`]([^"'`\n]{1,300})["'`]/g;
 const COMMENT = /^[ \t]*\/\/.*|^[ \t]*\/\*[^]*?(?:\*\/|$(?![^]))|<!--[^]*?(?:-->|$(?![^]))/gm;
-const PATH = /^(?:\.{1,2}\/|[\w@~$#/-]|\.\w)[\w@~$./#()[\]-]*$/;
+const PATH = /^(?:\.{1,2}\/|[\w@~$#/-]|\.\w)[\w@~$./#()[\]*-]*$/;
 const SOURCE_FILE = /\.[cm]?[jt]sx?(?:#\w+)?$/;
 
 /** Whether a string may be the path of a source file. */

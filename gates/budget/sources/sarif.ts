@@ -88,7 +88,7 @@ function faultOf(name: string, log: string): Fault {
 /** Any tool's findings, as SARIF. */
 export const sarif: Source<Options> = {
   schema,
-  rules: (name) => [{ name, kind: "debt", version: 1, value: z.literal(1), compare: () => 0 }],
+  rules: (name) => [{ name, kind: "debt", version: 1, value: z.literal(1), compare: () => 0, crossFile: true }],
   async read(name, options, root) {
     const log = await logOf(name, options, root);
     const linesOf = memoize((file: string) =>

@@ -34,9 +34,15 @@ async function gzippedSize(path: string): Promise<number> {
 /** Built files are usually ignored by git, so these come from the disk. */
 async function filesOf(name: string, { files, exclude = [] }: Options, root: string): Promise<string[]> {
   const { globby } = await import("globby");
+  // A link to a file counts, since it is served as that file.
+  const isFile = (path: string): boolean => statSync(join(root, path), { throwIfNoEntry: false })?.isFile() === true;
   const ignore = [...exclude, ".git/**"];
   const lists = await Promise.all(
-    files.map((glob) => globby(glob, { cwd: root, dot: true, ignore, followSymbolicLinks: false })),
+    files.map((glob) =>
+      globby(glob, { cwd: root, dot: true, ignore, followSymbolicLinks: false, onlyFiles: false }).then((paths) =>
+        paths.filter(isFile),
+      ),
+    ),
   );
   const idle = files.find((_, at) => lists[at]!.length === 0);
   if (idle !== undefined)

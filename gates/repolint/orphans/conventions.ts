@@ -3,6 +3,8 @@ export interface Convention {
   /** It applies to a package that depends on one of these. Absent, it applies everywhere. */
   packages?: string[];
   entries: string[];
+  /** It also loads the folders that its config names. */
+  scans?: boolean;
 }
 
 const NEXT_FILES =
@@ -64,18 +66,23 @@ export const CONVENTIONS: Convention[] = [
     entries: ["**/*.entity.*", "**/{entity,entities,subscribers}/**", "**/{data-source,ormconfig}.*"],
   },
   { packages: ["drizzle-kit"], entries: ["**/schema.*", "**/schema/**"] },
-  // These import by name on their users' behalf, so no export is known to be unused.
+  { packages: ["vitepress", "vuepress"], entries: ["docs/**", "**/*.{data,paths}.*"] },
+  // These import by name on their users' behalf.
   {
-    packages: [
-      "nuxt",
-      "nitropack",
-      "nitro",
-      "unplugin-auto-import",
-      "ember-source",
-      "@adonisjs/core",
-      "@redwoodjs/core",
-      "umi",
+    packages: ["nuxt", "nitropack", "nitro", "unplugin-auto-import"],
+    entries: [
+      "**/{composables,utils,hooks,store,stores,components,server,routes,plugins,middleware,modules,pages,layouts,shared,tasks}/**",
+      "**/router.options.*",
     ],
-    entries: ["**"],
+    scans: true,
+  },
+  {
+    packages: ["ember-source", "@adonisjs/core"],
+    entries: ["{app,addon,config,start,database,commands,providers}/**"],
+  },
+  { packages: ["umi"], entries: ["{pages,layouts,models,locales,mock,config}/**", "{app,access,global}.*"] },
+  {
+    packages: ["@redwoodjs/core"],
+    entries: ["{pages,layouts,services,graphql,functions,directives}/**", "**/*Cell.*", "{App,Routes}.*"],
   },
 ];

@@ -2,9 +2,9 @@ import { matchGlobs, type PathTest } from "../../../src/config/globs.ts";
 import { groupBy, memoize } from "../../../src/groups.ts";
 import type { Project } from "../../../src/source/project.ts";
 import type { Package } from "../../../src/source/resolve/packages.ts";
-import { folderOf, isBelow, stemOf, stringsIn } from "../../../src/source/resolve/paths.ts";
+import { folderOf, isBelow, joinPath, stemOf, stringsIn } from "../../../src/source/resolve/paths.ts";
 import type { Resolver } from "../../../src/source/resolve/resolver.ts";
-import { CONVENTIONS } from "./conventions.ts";
+import { CONVENTIONS, type Convention } from "./conventions.ts";
 
 const PUBLIC_FIELDS = [
   "exports",
@@ -42,21 +42,44 @@ function published(owner: Package, own: string[], resolver: Resolver): string[] 
   return isLost ? own : traced;
 }
 
-/** The files whose exports something outside the source uses. */
-export function entryPoints({ resolver }: Project, configured: PathTest): Set<string> {
+function conventionsOf({ dependencies }: Package): Convention[] {
+  return CONVENTIONS.filter(({ packages }) => packages?.some((name) => dependencies.has(name)));
+}
+
+/** The files below any folder that a package's config files name. A tool that imports by name may scan them. */
+function scanned(own: string[], { modules }: Project): string[] {
+  const configs = own.filter((file) => /\.config\.\w+$/.test(file));
+  const folders = configs.flatMap((config) =>
+    modules.get(config)!.links.mentions.map((path) => joinPath(folderOf(config), path.replace(/^[~@]\/|\/\*.*/g, ""))),
+  );
+  return own.filter((file) => folders.some((folder) => folder !== "" && file.includes(`${folder.split("/").at(-1)}/`)));
+}
+
+/** The files whose exports something outside the source uses, and among them those `assumed` so for a dependency. */
+export function entryPoints(project: Project, configured: PathTest): { entries: Set<string>; assumed: string[] } {
+  const { resolver } = project;
   const testFor = memoize((globs: string): PathTest => matchGlobs(JSON.parse(globs) as string[]));
-  const entries = new Set(resolver.files.modules.filter(configured));
+  const certain = resolver.files.modules.filter(configured);
+  const assumed: string[] = [];
   for (const [owner, own] of groupBy(resolver.files.modules, (file) => resolver.packages.around(folderOf(file)))) {
-    const applying = CONVENTIONS.filter(
-      ({ packages }) => packages?.some((name) => owner.dependencies.has(name)) ?? true,
-    );
-    const isConventional = testFor(JSON.stringify(applying.flatMap((convention) => convention.entries)));
-    for (const file of own) {
-      const inner = owner.folder ? file.slice(owner.folder.length + 1) : file;
-      if (isConventional(inner) || (isBelow(inner, "src") && isConventional(inner.slice("src/".length))))
-        entries.add(file);
-    }
-    for (const file of published(owner, own, resolver)) entries.add(file);
+    const matchedBy = (conventions: Convention[]): string[] => {
+      const matches = testFor(JSON.stringify(conventions.flatMap(({ entries }) => entries)));
+      return own.filter((file) => {
+        const inner = owner.folder ? file.slice(owner.folder.length + 1) : file;
+        return matches(inner) || (isBelow(inner, "src") && matches(inner.slice("src/".length)));
+      });
+    };
+    const frameworks = conventionsOf(owner);
+    for (const file of [
+      ...matchedBy(CONVENTIONS.filter(({ packages }) => !packages)),
+      ...published(owner, own, resolver),
+    ])
+      certain.push(file);
+    for (const file of [
+      ...matchedBy(frameworks),
+      ...(frameworks.some(({ scans }) => scans) ? scanned(own, project) : []),
+    ])
+      assumed.push(file);
   }
-  return entries;
+  return { entries: new Set([...certain, ...assumed]), assumed };
 }

@@ -16,6 +16,8 @@ const TEST_SUPPORT =
 export interface Uses {
   live: Reach;
   tested: Reach;
+  /** The files that only a framework's convention makes live. Adding a dependency must not erase their entries. */
+  assumed: string[];
 }
 
 function filesFinder({ resolver }: Project, guesses: Guesses): FilesOf {
@@ -36,7 +38,8 @@ function addImports({ path, links, targets }: Module, reach: Reach, filesOf: Fil
 /** A path in a string wants the export named after `#`. With none it may want any, unless imports show what is used. */
 function mentionedBy({ path, links }: Module, imported: Set<unknown>, guesses: Guesses): Want[] {
   return links.mentions.flatMap((mention) => {
-    const [target = "", name] = mention.split(/(?!^)#/);
+    // A function's handler is written as `path/file.export`.
+    const [target = "", name] = mention.split(/(?!^)#|\.(?=(?:handler|main|default|\w+Handler)$)/);
     const files = guesses.mentioned(target, path).filter((file) => file !== path);
     return files.map((file): Want => [file, name ?? (imported.has(file) ? "default" : EVERYTHING)]);
   });
@@ -85,7 +88,7 @@ export function findUses(project: Project, configured: PathTest): Uses {
   const filesOf = filesFinder(project, guesses);
   const reexports = new Reexports(project, filesOf);
   const [live, tested] = [new Reach(reexports), new Reach(reexports)];
-  const entries = entryPoints(project, configured);
+  const { entries, assumed } = entryPoints(project, configured);
   const sides = groupBy(project.modules.values(), ({ path }) => !isTest(path) || entries.has(path));
   const [production = [], tests = []] = [sides.get(true), sides.get(false)];
   for (const module of production) addImports(module, live, filesOf);
@@ -105,5 +108,5 @@ export function findUses(project: Project, configured: PathTest): Uses {
       .filter(([file]) => !imported.has(file) && !tested.touches(file!)),
   ];
   for (const [file, name] of wants) live.add(file, name);
-  return { live, tested };
+  return { live, tested, assumed };
 }

@@ -13,6 +13,9 @@ export const commentedCode = defineRule({
     file: ({ facts }) =>
       facts.comments
         .filter(({ code }) => code)
-        .map(({ line, text }) => commentHit(line, text, (subject) => `commented-out code: ${subject}`)),
+        .map(({ line, text }) => ({
+          ...commentHit(line, text, (subject) => `commented-out code: ${subject}`),
+          value: text.filter(Boolean).length,
+        })),
   }),
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { project } from "../../../test/project.ts";
+import { initialised, project } from "../../../test/project.ts";
 import { withRules } from "../../../test/samples.ts";
 
 const report = (files) => project(files).json("repolint --rule orphan").findings;
@@ -72,6 +72,8 @@ describe("callers that use only `live` of src/lib/a.ts", () => {
     ],
     ["a file that does not parse", main('import { live } from "./lib/a";\nconst = ;')],
     ["a path with an export's name", main('register("/lib/a.js#live");')],
+    ["a test-like name that is none", { "src/ab-test.ts": 'import { live } from "./lib/a";' }],
+    ["a template's script", { "views/a.ejs": '<script type="module">import { live } from "/src/lib/a.js";</script>' }],
     ["a serverless handler", { "serverless.yml": "handler: src/lib/a.live\n" }],
   ])("%s", (_, files) => {
     expect(orphans({ "src/lib/a.ts": PAIR, ...files })).toEqual(["src/lib/a.ts#dead"]);
@@ -99,6 +101,13 @@ describe("it stays silent on src/lib/a.ts, and still finds its neighbour", () =>
     ["a glob import", main('import.meta.glob("./lib/*.ts");')],
     ["a worker's URL", main('new Worker(new URL("./lib/a.ts", import.meta.url));')],
     ["a folder that is listed", main('readdirSync(join(here, "lib"));')],
+    ["a tool's JSON config", { "jest.config.json": { globalSetup: "./src/lib/a.ts" } }],
+    ["an rc file", { ".babelrc": { plugins: ["./src/lib/a.js"] } }],
+    ["a stylesheet's plugin", { "app.css": '@plugin "./src/lib/a.js";' }],
+    [
+      "a folder that is imported by name",
+      { "package.json": { dependencies: { nuxt: "4" } }, "nuxt.config.ts": 'use({ dirs: ["./src/lib/**"] });' },
+    ],
     ["a page's script", { "index.html": '<script type="module" src="/src/lib/a.ts"></script>' }],
   ])("%s", (_, files) => {
     expect(orphans({ "src/lib/a.ts": PAIR, "src/other.ts": "export const lost = 1;", ...files })).toEqual([
@@ -124,4 +133,12 @@ test("a type that its own file uses may be needed by another export", () => {
       "a.ts": "export interface Props {}\nexport const f = (props: Props) => props;",
     }),
   ).toEqual([]);
+});
+
+test("adding a framework erases no entry", () => {
+  const repo = initialised({ "src/utils/a.ts": "export const a = 1;" });
+  expect(repo.write({ "package.json": { dependencies: { nuxt: "4" } } }).json("repolint --frozen")).toMatchObject({
+    code: 0,
+    findings: [],
+  });
 });

@@ -44,7 +44,7 @@ export const orphan = defineRule({
             message: messageFor(fact, uses.tested.has(path, fact.name)),
           })),
       );
-      return { hits };
+      return { hits, unsure: uses.assumed };
     },
   }),
 });

@@ -92,6 +92,8 @@ describe("commented code", () => {
     "// add(1, 2); // => 3",
     "/**\n * run(1);\n */",
     "/**\n * @example\n * const a = run(1);\n */",
+    "// Example:\n\n// run.all(1);",
+    "/*\n * run(1);\n */",
     "// TODO(team): remove",
     "// see https://example.com/a?b=c;",
     "// eslint-disable-next-line no-console",

@@ -91,7 +91,7 @@ export class JsReader {
     links.mentions = [...state.mentions].toSorted();
     if (lang === "dts") for (const fact of links.imports) fact.timing = "type";
     // In JavaScript a doc comment is the only place where a type can be imported.
-    const docs = lang === "jsx" ? comments.filter(({ value }) => /^\*[^]*(?:@import |\{import\()/.test(value)) : [];
+    const docs = lang === "jsx" ? comments.filter(({ value }) => /^\*[^]*(?:@import |\bimport\()/.test(value)) : [];
     for (const doc of docs) links.imports.push(...scanImports(doc.value));
 
     const codeStart = program.body.find((node) => !("directive" in node && node.directive))?.start ?? text.length;

@@ -1,9 +1,12 @@
 import { parse } from "jsonc-parser";
 import { groupBy } from "../../groups.ts";
 import { isObject, type JsonObject } from "../../json.ts";
-import { readText, type Snapshot } from "../../repo/snapshot.ts";
+import type { Snapshot } from "../../repo/snapshot.ts";
+import { decode } from "../../text.ts";
 import { stemOf } from "./paths.ts";
 
+// These are read together at first need, since a revision costs a call to git for each read.
+const USUAL = /(?:^|\/)(?:package|tsconfig)\.json$/;
 const PREFERRED = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs"];
 
 function rank(path: string, stem: string): number {
@@ -61,11 +64,16 @@ export class ProjectFiles {
   /** A JSON file's object, comments allowed. A damaged one gives as much as can be made out. */
   json(path: string): JsonObject | undefined {
     if (!this.jsonPaths.has(path)) return undefined;
-    if (!this.#json.has(path)) {
-      this.reads.set(path, this.#snapshot.id(path));
-      const value = parseLeniently(readText(this.#snapshot, path) ?? "");
-      this.#json.set(path, isObject(value) ? value : {});
-    }
+    if (!this.#json.has(path))
+      this.#load(this.#json.size > 0 ? [path] : [path, ...[...this.jsonPaths].filter((each) => USUAL.test(each))]);
     return this.#json.get(path);
+  }
+
+  #load(paths: string[]): void {
+    for (const content of this.#snapshot.read(paths)) {
+      const value = "bytes" in content ? parseLeniently(decode(content.bytes)) : undefined;
+      this.reads.set(content.path, this.#snapshot.id(content.path));
+      this.#json.set(content.path, isObject(value) ? value : {});
+    }
   }
 }
