@@ -1,0 +1,102 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import * as z from "zod";
+import { agent, calling, refusalOf } from "../../../test/kernel.ts";
+import { scratch } from "../../../test/project.ts";
+import { tryLock } from "./lock.ts";
+import { Log } from "./log.ts";
+
+function opened(folder, ...appended) {
+  const log = new Log(folder, "words", z.string());
+  const records = [];
+  log.replay((record) => records.push(record));
+  for (const record of appended) log.append(record);
+  log.close();
+  return records;
+}
+
+function stored(change) {
+  const folder = scratch();
+  opened(folder, "one", "two");
+  const path = join(folder, "words.jsonl");
+  writeFileSync(path, change(readFileSync(path, "utf8")));
+  return folder;
+}
+
+test("a log cut at any byte keeps its whole records, and the next append does not fuse", () => {
+  const folder = scratch();
+  const path = join(folder, "words.jsonl");
+  opened(folder, "één", "twee");
+  const bytes = readFileSync(path);
+  for (let length = 0; length <= bytes.length; length++) {
+    const cut = bytes.subarray(0, length);
+    writeFileSync(path, cut);
+    const whole = ["één", "twee"].filter((word) => cut.includes(`"${word}"\n`));
+    expect([opened(folder), readFileSync(path)]).toEqual([whole, cut]);
+    opened(folder, "drie");
+    expect(opened(folder)).toEqual([...whole, "drie"]);
+  }
+});
+
+test("a BOM, CRLF and blank lines change nothing", () => {
+  const folder = stored((text) => `\ufeff${text.replaceAll("\n", "\r\n\r\n")}`);
+  opened(folder, "three");
+  expect(opened(folder)).toEqual(["one", "two", "three"]);
+});
+
+test.each([
+  ['"one"', '"on', /words\.jsonl:2 is damaged/],
+  ['"two"', "2", /words\.jsonl:3 is damaged/],
+  ['"words"', '"other"', /words\.jsonl:1 is damaged: its header says other/],
+  ['"version":1', '"version":2', /words\.jsonl has format 2/],
+])("%s turned to %s is an error that names the file", (from, to, message) => {
+  expect(() => opened(stored((text) => text.replace(from, to)))).toThrow(message);
+});
+
+test("a child store without its journal is damage, and the failed open keeps no lock", async () => {
+  const { session, dir } = agent();
+  await session.delegate({ prompt: "a" }).result;
+  await session.close();
+  rmSync(join(dir, "journal.jsonl"));
+  expect(() => agent({ dir })).toThrow(/journal\.jsonl is damaged/);
+  expect(tryLock(join(dir, "owner"))).toBeDefined();
+});
+
+test("a second opening is read-only until the first closes", async () => {
+  const { session, dir } = agent();
+  await session.send("hello");
+  const second = agent({ dir }).session;
+  expect([second.readOnly, second.snapshot().messages.length]).toEqual([true, 2]);
+  expect(await refusalOf(() => second.send("mine"))).toBe("session.read_only");
+  await session.close();
+  expect(await refusalOf(() => session.send("more"))).toBe("session.closed");
+  expect([agent({ dir, readOnly: true }), agent({ dir })].map((each) => each.session.readOnly)).toEqual([true, false]);
+});
+
+test("a lock passes on from a process that is gone, or whose id was reused", () => {
+  for (const holder of [`${spawnSync(process.execPath, ["-v"]).pid} `, `${process.pid} 1`]) {
+    const folder = scratch();
+    writeFileSync(join(folder, "7"), holder);
+    expect([typeof tryLock(folder), typeof tryLock(folder)]).toEqual(["function", "undefined"]);
+  }
+});
+
+test("a failed write refuses the step, shows nothing, and does not spoil the next one", async () => {
+  const { session, dir, requests, afterDeath } = agent();
+  mkdirSync(join(dir, "transcript.jsonl"));
+  expect(await refusalOf(() => session.send("lost"))).toBe("log.write_failed");
+  expect([requests, session.watermark().seq, session.snapshot().messages]).toEqual([[], 0, []]);
+  rmSync(join(dir, "transcript.jsonl"), { recursive: true });
+  expect(await refusalOf(() => session.send(7))).toBe("log.invalid_record");
+  await session.send("kept");
+  expect(afterDeath().session.snapshot().messages).toMatchObject([{ text: "kept" }, { text: "re: kept" }]);
+});
+
+test("a child that cannot be recorded never acts, and its failure is not the child's", async () => {
+  const { session, dir, requests, states } = agent();
+  mkdirSync(join(dir, "children.jsonl"));
+  expect(await refusalOf(() => session.send(calling(["task", { prompt: "a" }])))).toBe("log.write_failed");
+  expect([requests.length, states(), session.occupancy().running]).toEqual([1, { x1: "interrupted-before-start" }, 0]);
+});
