@@ -1,0 +1,57 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type * as Kernel from "../src/kernel/index.ts";
+import { machine, own, race } from "./harness.ts";
+
+const SIZES = [100, 1000, 10_000, 20_000];
+const ROUNDS = 21;
+const TEXT = "A message of about the length that people and models write to each other. ".repeat(3);
+
+const { openSession, scriptedProvider } = (await import(pathToFileURL(own("dist/kernel.js")).href)) as typeof Kernel;
+const folder = mkdtempSync(join(tmpdir(), "pawl-bench-"));
+process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+
+function open(size: number): Kernel.Session {
+  const provider = scriptedProvider(({ purpose }) => (purpose === "digest" ? "A digest." : TEXT));
+  return openSession({ dir: join(folder, String(size)), workspace: folder, provider });
+}
+
+async function timed(work: () => unknown): Promise<number> {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}
+
+function median(times: number[]): number {
+  return times.toSorted((a, b) => a - b)[times.length >> 1]!;
+}
+
+for (const size of SIZES) {
+  const session = open(size);
+  for (let turn = 0; turn < size / 2; turn++) await session.send(TEXT);
+  // With the same short view at every size, building the request costs the same too.
+  await session.compact({ keep: 20 });
+  await session.close();
+}
+
+const samples = SIZES.map((size) => ({ size, reopen: [] as number[], turn: [] as number[] }));
+for (let round = 0; round < ROUNDS; round++) {
+  for (const { size, reopen, turn } of samples) {
+    let session!: Kernel.Session;
+    reopen.push(await timed(() => (session = open(size)).snapshot()));
+    turn.push(await timed(() => session.send(TEXT)));
+    await session.close();
+  }
+}
+
+console.log(`${machine()}\n\nThe kernel (median of ${ROUNDS})\n`);
+console.log("| Messages | Reopen | Reopen per message | One more turn |\n|---|---|---|---|");
+for (const { size, reopen, turn } of samples) {
+  const each = (median(reopen) / size) * 1000;
+  console.log(`| ${size} | ${median(reopen).toFixed(1)} ms | ${each.toFixed(1)} µs | ${median(turn).toFixed(2)} ms |`);
+}
+
+const commands = [[process.execPath, own("dist/runtime-resume.cjs"), "--json"]];
+await race("The whole matrix", [{ name: "runtime-resume", commands, succeeds: [0] }], folder, 3);

@@ -1,0 +1,20 @@
+import { appendFileSync, readFileSync } from "node:fs";
+import type { Value } from "./verdicts.ts";
+
+/** One thing that happened in a phase. `loading` marks what happened while a judging phase loaded. */
+export type LedgerEntry =
+  | { type: "model"; loading: boolean }
+  | { type: "effect"; name: string; loading: boolean }
+  | { type: "before" | "after"; values: Record<string, Value> }
+  | { type: "unsupported"; rows: string[] }
+  | { type: "proved" };
+
+/** Adds to an arm's ledger, which lies outside the session's root. The entry outlives a SIGKILL. */
+export function writeLedger(path: string, entry: LedgerEntry): void {
+  appendFileSync(path, `${JSON.stringify(entry)}\n`);
+}
+
+export function readLedger(path: string): LedgerEntry[] {
+  const lines = readFileSync(path, "utf8").split("\n");
+  return lines.slice(0, -1).map((line) => JSON.parse(line) as LedgerEntry);
+}

@@ -1,0 +1,127 @@
+import type { Runtime } from "../../harness/adapter.ts";
+import { dying, judging, type Arm, type Stage } from "../../harness/arm.ts";
+import { DIGEST, marker, markersIn, prompt } from "../../harness/script.ts";
+import { contiguity, control, mustBe, retained, stored } from "../../harness/verdicts.ts";
+import { reopen, requestOf, takeTurns } from "../turns.ts";
+
+const FOLDED_TURNS = 8;
+const KEPT_TURNS = 4;
+const EDITED = "The words were changed.";
+
+/** What is done to the history between two deaths, at the prompt of one turn. */
+type Lever = { pull: "edit" | "rewind"; turn: number };
+
+interface FoldArm {
+  name: string;
+  premise: string;
+  /** Turns after the fold. */
+  tail: number;
+  /** Folds again, keeping more turns than the tail has. */
+  refoldKeeping?: number;
+  lever?: Lever;
+  system?: string;
+}
+
+const FOLD_ARMS: FoldArm[] = [
+  { name: "exact", premise: "a fold is the last thing that happened", tail: 0 },
+  { name: "append-after-fold", premise: "two turns follow a fold", tail: 2 },
+  { name: "system-swap", premise: "the next process has another system prompt", tail: 1, system: "Be brief." },
+  { name: "refold-into-body", premise: "a second fold cut inside the first one's body", tail: 1, refoldKeeping: 3 },
+  { name: "tail-edit", premise: "a message past the fold was edited", tail: 2, lever: { pull: "edit", turn: 9 } },
+  { name: "tail-truncate", premise: "a rewind landed past the fold", tail: 3, lever: { pull: "rewind", turn: 10 } },
+  { name: "tail-rewind", premise: "a rewind landed on the boundary", tail: 2, lever: { pull: "rewind", turn: 9 } },
+  { name: "covered-mutation", premise: "a folded message was edited", tail: 1, lever: { pull: "edit", turn: 2 } },
+  {
+    name: "covered-rewind",
+    premise: "a rewind landed below the boundary, and the history grew past it again",
+    tail: 1,
+    lever: { pull: "rewind", turn: 4 },
+  },
+];
+
+async function noteHistory(runtime: Runtime, stage: Stage): Promise<void> {
+  const { messages } = await runtime.inspect();
+  const replies = markersIn(messages, "r");
+  stage.before({ transcript: markersIn(messages), "kept replies": replies, "newest replies": replies.slice(-3) });
+}
+
+async function build({ tail, refoldKeeping, lever }: FoldArm, stage: Stage): Promise<void> {
+  const runtime = await stage.open("compact", ...(lever ? [lever.pull] : []));
+  await takeTurns(runtime, 1, FOLDED_TURNS);
+  stage.before({ "system prompt": stage.requests[0]?.system });
+  await runtime.compact(KEPT_TURNS * 2);
+  const { covered } = await runtime.inspect();
+  stage.prove(covered !== undefined, "a fold was made");
+  stage.before({ coverage: covered });
+  await takeTurns(runtime, FOLDED_TURNS + 1, tail);
+  if (refoldKeeping) await runtime.compact(refoldKeeping * 2);
+  const digests = stage.requests.filter(({ purpose }) => purpose === "digest").length;
+  stage.prove(digests >= (refoldKeeping ? 2 : 1), "each fold asked for a digest");
+  await noteHistory(runtime, stage);
+}
+
+async function pullLever({ pull, turn }: Lever, stage: Stage): Promise<void> {
+  const runtime = await stage.open(pull);
+  const at = (await runtime.inspect()).messages.findIndex(({ text }) => text.includes(marker("p", turn)));
+  stage.prove(at >= 0, `turn ${turn} is in the history`);
+  if (pull === "edit") await runtime.edit(at, `${prompt(turn)} ${EDITED}`);
+  else await runtime.rewind(at);
+  const { messages } = await runtime.inspect();
+  stage.prove(pull === "edit" ? messages[at]!.text.includes(EDITED) : messages.length === at, `the ${pull} landed`);
+  // Only the content then tells this history from the one that was folded.
+  if (pull === "rewind" && turn <= FOLDED_TURNS) await takeTurns(runtime, 21, FOLDED_TURNS);
+  await noteHistory(runtime, stage);
+}
+
+function judge({ system }: FoldArm): Arm["phases"][number] {
+  return judging(
+    (stage) => {
+      if (system) stage.host.system = system;
+      return reopen(stage);
+    },
+    async ({ runtime, seen }, stage) => {
+      stage.after({ transcript: markersIn(seen.messages), coverage: seen.covered });
+      const request = await requestOf(runtime, stage, prompt("next"));
+      const count = (words: string): number => request.messages.filter(({ text }) => text.includes(words)).length;
+      const replies = markersIn(request.messages, "r");
+      stage.after({
+        "system prompt": request.system,
+        "digests sent": count(DIGEST),
+        "edits sent": count(EDITED),
+        "first prompt": markersIn(request.messages, "p")[0] ?? null,
+        "kept replies": replies,
+        "newest replies": replies.slice(-3),
+      });
+    },
+  );
+}
+
+function armOf(arm: FoldArm): Arm {
+  const { name, premise, lever, system } = arm;
+  const isKept = !lever || lever.turn > FOLDED_TURNS;
+  return {
+    name,
+    premise,
+    family: isKept ? "fold kept" : "fold dropped",
+    phases: [
+      dying((stage) => build(arm, stage)),
+      ...(lever ? [dying((stage) => pullLever(lever, stage))] : []),
+      judge(arm),
+    ],
+    rows: {
+      transcript: stored,
+      ...(isKept && { coverage: stored }),
+      "digests sent": mustBe(isKept ? 1 : 0),
+      "first prompt": mustBe("p:1"),
+      "kept replies": contiguity,
+      "newest replies": retained,
+      ...(lever?.pull === "edit" && { "edits sent": mustBe(1) }),
+      "system prompt": control(system ? "changed" : "stable"),
+    },
+  };
+}
+
+/** Whether a fold is used after a restart exactly when what it covers is unchanged. */
+export function foldArms(): Arm[] {
+  return FOLD_ARMS.map(armOf);
+}
