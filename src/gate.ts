@@ -53,6 +53,8 @@ export interface Measurement<F extends Finding = Finding> extends Observation<F>
   unanswered?: string[];
   /** Shown with the verdict. What a program should read goes in `details`. */
   tables?: Table[];
+  /** Why the run counts as not measured, although it has details to report. Nothing is then judged or recorded. */
+  unmeasured?: string | undefined;
 }
 
 /** What a subcommand answers, for `--json` and for a person. */
@@ -66,6 +68,8 @@ export interface GateFlag {
   /** As commander spells it: `--jobs <n>`. */
   usage: string;
   summary: string;
+  /** Makes the flag a question, such as `--list`: this is printed, and the gate does not run. */
+  answer?(flags: Record<string, unknown>): Promise<Answer>;
 }
 
 /** A subcommand of a gate, such as `repolint explain`. One named `list` replaces the common one. */
@@ -114,6 +118,8 @@ export interface Gate<Config = unknown> {
   detect?(context: GateContext): Promise<string | undefined>;
   /** Faults for `pawl selfcheck`, given the untouched measurement. A rule that has none fails it. */
   sabotages(config: Config, measurement: Measurement, context: GateContext): Promise<Sabotage<Config>[]>;
+  /** For a gate that runs in shards: one measurement from the `details` of all their reports, by file name. */
+  join?(reports: Map<string, JsonObject>): Promise<Measurement>;
   flags?: GateFlag[];
   subcommands?: Subcommand[];
 }

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
 import type { GateListing } from "../gate.ts";
 import type { Program } from "./actions.ts";
 import {
@@ -23,7 +23,11 @@ export async function defineGate(command: Command, program: Program, listing: Ga
   const gate = await listing.load();
   withJudgingFlags(withCheckFlags(withWideningFlags(command.option("--update", UPDATE))))
     .description(listing.summary)
-    .action(async (flags: Flags) => (await actions()).gateAction(program, listing, flags));
+    .action(async (flags: Flags & Record<string, unknown>) => {
+      const asked = gate.flags?.find(({ usage, answer }) => answer && flags[new Option(usage).attributeName()]);
+      if (asked?.answer) printAnswer(await asked.answer(flags), formatOf(flags));
+      else await (await actions()).gateAction(program, listing, flags);
+    });
   for (const { usage, summary } of gate.flags ?? []) command.option(usage, summary);
   for (const { usage, summary, flags: own = [], run } of gate.subcommands ?? []) {
     const subcommand = withCommonFlags(command.command(usage).description(summary));
@@ -79,5 +83,11 @@ export function definePawl(root: Command, program: Program): void {
   withCommonFlags(root.command("selfcheck [gates...]"))
     .description("prove that each rule can fail, by planting a fault for it")
     .action(async (names: string[], flags: Flags) => (await chores()).selfcheckAction(program, names, flags));
+  withJudgingFlags(withCheckFlags(withWideningFlags(root.command("merge-reports <reports...>"))))
+    .description("join the JSON reports of a probe's shards, given as files or folders, and judge them once")
+    .option("--update", UPDATE)
+    .action(async (paths: string[], flags: Flags) =>
+      (await import("./merge-reports.ts")).mergeReportsAction(program, paths, flags),
+    );
   defineGitCommands(root, program);
 }

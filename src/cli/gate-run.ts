@@ -45,6 +45,7 @@ export class GateRun {
   readonly selection: Selection;
   readonly config: unknown;
   readonly policy: Policy;
+  #stored: Stored | undefined;
   #measurement: Promise<Measurement> | undefined;
 
   private constructor(gate: Gate, session: Session, selection: Selection, config: unknown) {
@@ -61,9 +62,10 @@ export class GateRun {
   }
 
   stored(): Stored {
-    const stored = readStored(this.session, this.gate.name);
-    if (stored.baseline) checkValues(stored.baseline, this.policy.rules, baselinePath(this.gate.name));
-    return stored;
+    const stored = readStored(this.session, this.gate.name, this.#stored);
+    if (stored.baseline && stored !== this.#stored)
+      checkValues(stored.baseline, this.policy.rules, baselinePath(this.gate.name));
+    return (this.#stored = stored);
   }
 
   /** Whether the gate needs more than a revision holds. Only its baseline and settings can then be judged. */
@@ -91,6 +93,8 @@ export class GateRun {
 
   /** Everything that differs from a baseline, selected or not. */
   async review(baseline: Baseline | undefined): Promise<Review> {
+    const { unmeasured } = await this.measurement();
+    if (unmeasured !== undefined) throw new PawlError("nothing-measured", unmeasured);
     return review(baseline, await this.reading(), (settings) => this.recall(settings));
   }
 

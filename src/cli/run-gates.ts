@@ -19,14 +19,16 @@ async function guarded<T>(gate: string, work: () => Promise<T>): Promise<T | Rep
 
 async function judge(run: GateRun, request: Request): Promise<Report> {
   const { name } = run.gate;
+  run.stored();
   if (run.selection.changed?.size === 0) {
-    run.stored();
     return {
       ...emptyReport(name, "held"),
       examined: { files: 0 },
       notes: ["No files changed, so there is nothing to judge."],
     };
   }
+  const { unmeasured } = await run.measurement();
+  if (unmeasured !== undefined) return { ...(await run.report("not-measured")), error: unmeasured };
   const report = await (request.flags.update ? update(run, request) : check(run, request));
   return run.isBlind && report.status === "held" ? { ...report, status: "skipped" } : report;
 }
