@@ -5,7 +5,7 @@ PEERS := bench/peers/node_modules/.package-lock.json
 SOURCE_FOLDERS := $(wildcard bin src gates probes)
 SOURCES := $(shell find $(SOURCE_FOLDERS) -type d -o -name '*.ts' ! -name '*.test.ts') rolldown.config.ts
 
-.PHONY: check test build lint format bench scaling agreement
+.PHONY: check test build lint format bench scaling agreement soak
 
 # Pawl's gates, on Pawl.
 check: $(BUILT)
@@ -23,6 +23,11 @@ lint: $(INSTALLED)
 
 format: $(INSTALLED)
 	$(BIN)/oxfmt
+
+# The probe's whole matrix, ROUNDS times at rest and ROUNDS times under load, with the same bytes each time.
+ROUNDS := 10
+soak: $(BUILT)
+	$(BIN)/jiti probes/runtime-resume/soak.ts $(ROUNDS)
 
 # These take REPO=path, a git checkout to measure on.
 bench: $(BUILT) $(PEERS)

@@ -3,7 +3,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig, type Plugin, type RolldownOptions } from "rolldown";
 
-const manifest = JSON.parse(readFileSync("package.json", "utf8")) as Record<"bin" | "dependencies", object>;
+const manifest = JSON.parse(readFileSync("package.json", "utf8")) as Record<
+  "bin" | "dependencies" | "peerDependencies",
+  object
+>;
 
 /** Changes whenever what Pawl computes may, so that no build trusts another's cache. */
 function buildId(): string {
@@ -34,7 +37,7 @@ function licences(): Plugin {
 
 const shared = {
   platform: "node",
-  external: Object.keys(manifest.dependencies).filter((name) => name !== "zod"),
+  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter((name) => name !== "zod"),
   // jsonc-parser's `main` is a UMD file whose requires a bundler cannot follow.
   resolve: { mainFields: ["module", "main"] },
   transform: { target: "node20", define: { PAWL_BUILD: JSON.stringify(buildId()) } },
@@ -59,7 +62,14 @@ export default defineConfig([
   },
   {
     ...shared,
-    input: { index: "bin/index.ts", "parser-process": "src/source/parser-process.ts" },
+    input: {
+      index: "bin/index.ts",
+      kernel: "src/kernel/index.ts",
+      probe: "probes/harness/index.ts",
+      "parser-process": "src/source/parser-process.ts",
+      "phase-process": "probes/harness/phase-process.ts",
+      "runtime-resume-probe": "probes/runtime-resume/probe.ts",
+    },
     output: { dir: "dist", chunkFileNames: "chunk-[name].js" },
   },
 ]);

@@ -12,4 +12,9 @@ export const GATES: GateListing[] = [
     summary: "hold a command's numbers, the size of files and any tool's SARIF findings to a baseline",
     load: async () => (await import("../gates/budget/gate.ts")).budget(),
   },
+  {
+    name: "runtime-resume",
+    summary: "kill an agent runtime's process, and report what the next one can still prove",
+    load: async () => (await import("../probes/runtime-resume/gate.ts")).runtimeResume(),
+  },
 ];

@@ -51,6 +51,9 @@ function expectWorks(repo) {
   expect(repo.exec("sh", ["-c", next[0].command], { cwd: "web" }).stdout).toContain("Wrote baselines/repolint.json");
   const library = 'import("pawl-gates").then((pawl) => console.log(typeof pawl.parseBaseline))';
   expect(succeed(repo, "node", ["-e", library], "web")).toBe("function\n");
+  const entries = 'for (const name of ["kernel", "probe"]) import(`pawl-gates/${name}`)';
+  succeed(repo, "node", ["-e", entries], "web");
+  expect(run("runtime-resume", "--arm", "first-turn").code).toBe(0);
   expect(repo.has("web/node_modules/pawl-gates/dist/types/bin/index.d.ts")).toBe(true);
 }
 
