@@ -6,7 +6,8 @@ import type * as Kernel from "../src/kernel/index.ts";
 import { machine, own, race } from "./harness.ts";
 
 const SIZES = [100, 1000, 10_000, 20_000];
-const ROUNDS = 21;
+const ROUNDS = 11;
+const TURNS = 9;
 const TEXT = "A message of about the length that people and models write to each other. ".repeat(3);
 
 const { openSession, scriptedProvider } = (await import(pathToFileURL(own("dist/kernel.js")).href)) as typeof Kernel;
@@ -41,12 +42,13 @@ for (let round = 0; round < ROUNDS; round++) {
   for (const { size, reopen, turn } of samples) {
     let session!: Kernel.Session;
     reopen.push(await timed(() => (session = open(size)).snapshot()));
-    turn.push(await timed(() => session.send(TEXT)));
+    for (let at = 0; at < TURNS; at++) turn.push(await timed(() => session.send(TEXT)));
+    session.rewind(size);
     await session.close();
   }
 }
 
-console.log(`${machine()}\n\nThe kernel (median of ${ROUNDS})\n`);
+console.log(`${machine()}\n\nThe kernel (medians of ${ROUNDS} openings with ${TURNS} turns each)\n`);
 console.log("| Messages | Reopen | Reopen per message | One more turn |\n|---|---|---|---|");
 for (const { size, reopen, turn } of samples) {
   const each = (median(reopen) / size) * 1000;

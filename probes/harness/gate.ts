@@ -12,7 +12,7 @@ import type { Arm } from "./arm.ts";
 import { compareVerdicts, type Verdict } from "./verdicts.ts";
 
 interface ProbeFlags {
-  arm?: string;
+  arm?: string[];
   shard?: string;
   jobs?: string;
   keep?: boolean;
@@ -32,8 +32,7 @@ const RULES: Rule<Verdict>[] = [
 
 async function select(module: string, flags: ProbeFlags): Promise<{ arms: Arm[]; isWhole: boolean; shard?: Shard }> {
   const { arms: all } = await loadProbe(module);
-  const names = flags.arm?.split(",").map((name) => name.trim());
-  const named = armsNamed(all, names?.filter(Boolean));
+  const named = armsNamed(all, flags.arm);
   if (flags.shard === undefined) return { arms: named, isWhole: named.length === all.length };
   const shard = parseShard(flags.shard, named.length);
   return { arms: inShard(named, shard), isWhole: false, shard };
@@ -89,7 +88,7 @@ export function probeGate(name: string, module: string): Gate<Config> {
       return measurementOf(joinShards(reports, names), true);
     },
     flags: [
-      { usage: "--arm <arms>", summary: "run only these arms, separated by commas" },
+      { usage: "--arm <arms>", summary: "run only these arms, separated by commas", isList: true },
       {
         usage: "--list",
         summary: "show the arms and their premises, and run nothing",

@@ -1,14 +1,14 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { project, scratch, script, since } from "../../test/project.ts";
-import { spawnSync } from "node:child_process";
-import { tmpdir } from "node:os";
 
 const SOUND = /^(?:persisted-direct|reconstructed-exact|interrupted-explicit|holds|contiguous|stable|changed)$/;
 
 test("it lists its arms, and runs none", () => {
-  const { code, stdout } = project().run("runtime-resume -list --arm exact,mid-tool");
+  const { code, stdout } = project().run("runtime-resume -list --arm exact --arm mid-tool");
   expect(code).toBe(0);
   expect(stdout).toMatch(/^fold kept:\n {2}exact +a fold .*\neffects:\n {2}mid-tool +a tool .*\n$/);
 });
@@ -30,7 +30,7 @@ test("--keep leaves the session, with the ledger outside its root", () => {
 
 test.each([
   ["--arm exsct", 'did you mean "exact"?'],
-  ["--arm ,", "no arm was chosen"],
+  ["--arm ,", "an empty one"],
   ["--shard 3/2", "--shard takes I/N"],
   ["--arm exact --shard 2/2", "more than the 1 arms"],
   ["--jobs 0", "--jobs takes a number"],

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { agent, calling, refusalOf } from "../../../test/kernel.ts";
-import { scratch } from "../../../test/project.ts";
+import { CHECKOUT, scratch } from "../../../test/project.ts";
 import { tryLock } from "./lock.ts";
 import { Log } from "./log.ts";
 
@@ -73,6 +73,17 @@ test("a second opening is read-only until the first closes", async () => {
   await session.close();
   expect(await refusalOf(() => session.send("more"))).toBe("session.closed");
   expect([agent({ dir, readOnly: true }), agent({ dir })].map((each) => each.session.readOnly)).toEqual([true, false]);
+});
+
+test("another process gets a live session read-only, and a closed one to write", async () => {
+  const { session, dir } = agent();
+  const source = `import { openSession } from "pawl-gates/kernel";
+    process.stdout.write(String(openSession({ dir: process.argv[1], provider: { window: 1 } }).readOnly));`;
+  const isReadOnly = () =>
+    spawnSync(process.execPath, ["--input-type=module", "-e", source, dir], { cwd: CHECKOUT, encoding: "utf8" }).stdout;
+  expect(isReadOnly()).toBe("true");
+  await session.close();
+  expect([isReadOnly(), agent({ dir }).session.readOnly]).toEqual(["false", false]);
 });
 
 test("a lock passes on from a process that is gone, or whose id was reused", () => {
