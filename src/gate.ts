@@ -68,6 +68,8 @@ export interface GateFlag {
   /** As commander spells it: `--jobs <n>`. */
   usage: string;
   summary: string;
+  /** Its value is a list separated by commas, and it may be repeated. */
+  isList?: boolean;
   /** Makes the flag a question, such as `--list`: this is printed, and the gate does not run. */
   answer?(flags: Record<string, unknown>): Promise<Answer>;
 }

@@ -28,7 +28,10 @@ export async function defineGate(command: Command, program: Program, listing: Ga
       if (asked?.answer) printAnswer(await asked.answer(flags), formatOf(flags));
       else await (await actions()).gateAction(program, listing, flags);
     });
-  for (const { usage, summary } of gate.flags ?? []) command.option(usage, summary);
+  for (const { usage, summary, isList } of gate.flags ?? []) {
+    if (isList) command.option(usage, summary, commaList);
+    else command.option(usage, summary);
+  }
   for (const { usage, summary, flags: own = [], run } of gate.subcommands ?? []) {
     const subcommand = withCommonFlags(command.command(usage).description(summary));
     for (const flag of own) subcommand.option(flag.usage, flag.summary);
