@@ -74,6 +74,8 @@ export interface Facts {
   /** One `LINE` character for each physical line. */
   lines: string;
   origin?: "generated" | "minified";
+  /** It holds only types, imports and re-exports. */
+  inert?: true;
   failure?: { line: number; cause: string };
   functions: FunctionFact[];
   comments: CommentFact[];

@@ -7,6 +7,7 @@ import { scanImports, unparsedFacts } from "../scan.ts";
 import { bindingCollector, type BindingState } from "./bindings.ts";
 import { isCommentedCode } from "./code-comment.ts";
 import { functionCollector, markNamesakes, type FunctionState } from "./functions.ts";
+import { runsNothing } from "./inert.ts";
 import { loadCollector, type LoadState } from "./loads.ts";
 import { ModuleStatements } from "./statements.ts";
 import { compileWalk, each, type Collector } from "./walk.ts";
@@ -104,6 +105,7 @@ export class JsReader {
       links,
       sites,
     };
+    if (runsNothing(program)) facts.inert = true;
     if (hasGeneratedHeader(text)) facts.origin = "generated";
     else if (looksMinified(text, facts.lines.length)) facts.origin = "minified";
     return facts;
