@@ -67,6 +67,8 @@ export interface Answer {
 export interface GateFlag {
   /** As commander spells it: `--jobs <n>`. */
   usage: string;
+  /** Its value chooses what is judged, so a suggested update must repeat it. */
+  selects?: true;
   summary: string;
   /** Its value is a list separated by commas, and it may be repeated. */
   isList?: boolean;

@@ -26,6 +26,7 @@ function requestOf(program: Program, flags: Flags): Request {
     ...(flags.only ? ["--only", flags.only.join(",")] : []),
     ...(flags.rule ? ["--rule", flags.rule.join(",")] : []),
     ...(flags.changed ? ["--changed"] : []),
+    ...(flags.selected ?? []),
   ];
   const updateCommand = (gate?: string): string => {
     const verb = program.name === gate ? ["--update"] : gate ? [gate, "--update"] : ["update"];

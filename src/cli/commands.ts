@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import type { GateListing } from "../gate.ts";
+import type { Gate, GateListing } from "../gate.ts";
 import type { Program } from "./actions.ts";
 import {
   commaList,
@@ -18,6 +18,14 @@ const chores = () => import("./chores.ts");
 
 const UPDATE = "record improvements and moves; refuse anything worse";
 
+function selectedWords(command: Command, { flags = [] }: Gate): string[] {
+  return command.options.flatMap((option) => {
+    const value: unknown = command.getOptionValue(option.attributeName());
+    const selects = flags.some((flag) => flag.selects && flag.usage === option.flags);
+    return selects && value !== undefined ? [option.long!, String(value)] : [];
+  });
+}
+
 /** Makes a command run one gate, with that gate's own flags and subcommands. */
 export async function defineGate(command: Command, program: Program, listing: GateListing): Promise<void> {
   const gate = await listing.load();
@@ -26,7 +34,7 @@ export async function defineGate(command: Command, program: Program, listing: Ga
     .action(async (flags: Flags & Record<string, unknown>) => {
       const asked = gate.flags?.find(({ usage, answer }) => answer && flags[new Option(usage).attributeName()]);
       if (asked?.answer) printAnswer(await asked.answer(flags), formatOf(flags));
-      else await (await actions()).gateAction(program, listing, flags);
+      else await (await actions()).gateAction(program, listing, { ...flags, selected: selectedWords(command, gate) });
     });
   for (const { usage, summary, isList } of gate.flags ?? []) {
     if (isList) command.option(usage, summary, commaList);

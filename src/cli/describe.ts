@@ -38,7 +38,7 @@ function movementMessage({ change, needs, entry, finding }: Movement, origin: Ke
   if (finding.exemption)
     return `${finding.message}; it was baselined${place ?? ""} and is now exempt as ${finding.exemption}`;
   if (change === "new") return finding.message;
-  return `${finding.message} (${entry ? `was ${shown(entry.value)}` : "split off from what was baselined"}${place ?? ""})`;
+  return `${finding.message} (${entry ? `was ${(finding.spell ?? shown)(entry.value)}` : "split off from what was baselined"}${place ?? ""})`;
 }
 
 /** A movement as a row of `since`. */

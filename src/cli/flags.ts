@@ -4,6 +4,8 @@ import { FORMATS, type Format } from "../report/formats.ts";
 
 /** The flags of a gate's run, as commander gives them. */
 export interface Flags {
+  /** The words of the gate's own flags that chose what is judged. */
+  selected?: string[];
   root?: string;
   update?: boolean;
   allowWiden?: boolean;

@@ -25,6 +25,8 @@ export interface Finding extends Key {
   value: Json;
   limit?: Json | undefined;
   message: string;
+  /** Puts an earlier value into words, where its JSON would read badly. */
+  spell?: ((value: Json) => string) | undefined;
   /** Further places that explain it, such as uncovered lines. Every format shows them with a finding that blocks. */
   related?: Place[] | undefined;
   /** Other things in the file go by this subject too, so only similar content may share an entry. */

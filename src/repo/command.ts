@@ -1,5 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import { delimiter, join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
 import { PawlError } from "../errors.ts";
 
@@ -33,7 +34,9 @@ export function commandShape() {
 
 /** The end of what a command printed, to follow an error's first line. */
 export function outputTail({ stdout, stderr }: Pick<Finished, "stdout" | "stderr">): string {
-  const tails = [stdout, stderr].map((text) => text.trimEnd().slice(-8000).split("\n").slice(-SHOWN_LINES).join("\n"));
+  const tails = [stdout, stderr].map((text) =>
+    stripVTControlCharacters(text.slice(-32_000)).trimEnd().slice(-8000).split("\n").slice(-SHOWN_LINES).join("\n"),
+  );
   return tails.map((tail) => tail && `\n${tail}`).join("");
 }
 
