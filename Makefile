@@ -5,7 +5,7 @@ PEERS := bench/peers/node_modules/.package-lock.json
 SOURCE_FOLDERS := $(wildcard bin src gates probes)
 SOURCES := $(shell find $(SOURCE_FOLDERS) -type d -o -name '*.ts' ! -name '*.test.ts') rolldown.config.ts
 
-.PHONY: check test build lint format bench scaling agreement soak
+.PHONY: check test build lint format bench scaling agreement soak conformance bench-covergate
 
 # Pawl's gates, on Pawl.
 check: $(BUILT)
@@ -38,6 +38,13 @@ scaling: $(BUILT)
 
 agreement: $(BUILT) $(PEERS)
 	$(BIN)/jiti bench/agreement.ts "$(REPO)"
+
+bench-covergate: $(BUILT) $(PEERS)
+	$(BIN)/jiti bench/covergate.ts
+
+# DATA=path, a folder of outside data to check the product against.
+conformance: $(BUILT)
+	$(BIN)/jiti test/conformance/coverage.ts "$(DATA)"
 
 $(INSTALLED): package.json package-lock.json
 	npm ci --ignore-scripts

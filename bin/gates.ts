@@ -8,6 +8,11 @@ export const GATES: GateListing[] = [
     load: async () => (await import("../gates/repolint/gate.ts")).repolint(),
   },
   {
+    name: "covergate",
+    summary: "hold the coverage of each path that matters to a floor",
+    load: async () => (await import("../gates/covergate/gate.ts")).covergate(),
+  },
+  {
     name: "budget",
     summary: "hold a command's numbers, the size of files and any tool's SARIF findings to a baseline",
     load: async () => (await import("../gates/budget/gate.ts")).budget(),
