@@ -47,6 +47,47 @@ test("a floor that is lowered by hand fails against the base", () => {
   expect([repo.run("covergate").code, repo.run("covergate --base main").code]).toEqual([0, 1]);
 });
 
+test("a floor whose counts are inflated by hand fails against the base", () => {
+  const repo = floored({ "src/a.ts": share(90, 100), "lib/b.ts": "x-" }, { paths: ["src"] });
+  const recorded = repo.read("baselines/covergate.json");
+  const claiming = (from, to, text = recorded) =>
+    repo.write({ "baselines/covergate.json": text.replace(from, to) }).run("covergate --base main");
+  const floor = '"covered":90,"total":100';
+  expect(claiming(floor, '"covered":9000,"total":10000')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("the baseline has 9000 of 10000, 90%, which this run (90 of 100, 90%) does not"),
+  });
+  expect(claiming(floor, '"covered":9900,"total":10000').code).toBe(1);
+  expect(repo.run("covergate --base main --update").code).toBe(1);
+
+  repo.write({ "baselines/covergate.json": recorded, "pawl.json": { covergate: { paths: ["src", "lib"] } } });
+  expect(repo.run("covergate --base main --update").code).toBe(0);
+  const grown = repo.read("baselines/covergate.json");
+  expect(claiming('"covered":1,"total":2', '"covered":100,"total":200', grown).code).toBe(1);
+});
+
+test("a floor that was recorded earlier on the branch still holds against the base", () => {
+  const repo = floored({ "src/a.ts": share(90, 100) }, { slack: 0.5 });
+  const at = (ran, total, flags = "") =>
+    repo.write(covered({ "src/a.ts": share(ran, total) })).run(`covergate --base main${flags}`).code;
+  expect([at(950, 1000, " --update"), at(951, 1000), at(990, 1000), at(900, 948), at(1900, 2000)]).toEqual([
+    0, 0, 0, 0, 0,
+  ]);
+});
+
+test("another report or another command needs a reason, and another spelling does not", () => {
+  const reports = ["coverage/lcov.info", "shard.info"];
+  const more = { "shard.info": lcov({ "src/a.ts": "x-" }), "forged.info": lcov({ "src/a.ts": "xx" }) };
+  const repo = floored({ "src/a.ts": "x-" }, { reports }, more);
+  const under = (covergate) => since(repo.write({ "pawl.json": { covergate } }).json("covergate --base main"));
+  expect(under({ reports: ["./shard.info", reports[0]] })).toEqual([]);
+  expect(under({ reports, run: ["node", "-v"] })).toEqual(["worse settings pawl.json run"]);
+  expect(under({ reports: [...reports, "forged.info"] })).toContain("worse settings pawl.json reports");
+  expect(repo.run("covergate --update").code).toBe(1);
+  expect(repo.run("covergate --update --allow-drop --reason e2e").code).toBe(0);
+  expect(repo.run("covergate --base main --frozen").code).toBe(0);
+});
+
 test("run makes the reports first, and its failure is not hidden by an old report", () => {
   const write = `fs.writeFileSync("coverage/lcov.info", ${JSON.stringify(lcov({ "src/a.ts": "x-" }))})`;
   const repo = unrecorded({ "src/a.ts": "xx" }, { run: ["node", "-e", write] });

@@ -29,11 +29,12 @@ export function configSchema() {
 export type Config = z.output<ReturnType<typeof configSchema>>;
 
 /** What the baseline records. Paths are not among them, since each has a floor that cannot silently go. */
-export function settingsOf({ exclude, metrics, slack, perPlatform, changedLines }: Config): JsonObject {
-  return { exclude, metrics, slack, perPlatform, changedLines };
+export function settingsOf({ run, reports, exclude, metrics, slack, perPlatform, changedLines }: Config): JsonObject {
+  const named = reports && [...new Set(reports.map((pattern) => pattern.replace(/^\.\//, "")))].toSorted();
+  return { run, reports: named, exclude, metrics, slack, perPlatform, changedLines };
 }
 
-/** Which changes of the settings are tighter. */
+/** Which changes of the settings are tighter. None of `run` or `reports` is: one report more can cover anything. */
 export const PROOFS: Proofs = {
   exclude: tighterWhen.fewer,
   metrics: tighterWhen.more,

@@ -29,13 +29,26 @@ function pairRule(): Omit<Rule<Tally>, "name" | "kind"> {
   };
 }
 
+const missed = ({ covered, total }: Tally): number => total - covered;
+
+/**
+ * A floor lets its own uncovered count pass at any share. That count is backed if the run or the base has as many, or if
+ * the share would allow it at today's size, so a floor that was recorded a few commits ago stands.
+ */
+function overstates(claimed: Tally, measured: Tally, atBase: Tally | undefined, slack: number): boolean {
+  const backing = atBase ? [measured, atBase] : [measured];
+  if (backing.some((tally) => missed(claimed) <= missed(tally))) return false;
+  const allowed = { covered: measured.total - missed(claimed), total: measured.total };
+  return fellByMore(claimed, allowed, slack) && (!atBase || fellByMore(atBase, allowed, slack));
+}
+
 function floorRule(metric: Metric, slack: number): Rule<Tally> {
   return {
     ...pairRule(),
     name: metric,
     kind: "level",
-    tolerates: (before, after) =>
-      after.total - after.covered <= before.total - before.covered || !fellByMore(before, after, slack),
+    tolerates: (before, after) => missed(after) <= missed(before) || !fellByMore(before, after, slack),
+    overstates: (claimed, measured, atBase) => overstates(claimed, measured, atBase, slack),
   };
 }
 

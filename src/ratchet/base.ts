@@ -1,6 +1,6 @@
 import { groupBy } from "../groups.ts";
 import { sameJson } from "../json.ts";
-import { judgeEntries, withoutSlack } from "./claims.ts";
+import { judgeEntries, overstatedEntries, withoutSlack } from "./claims.ts";
 import { wideningLine } from "./format.ts";
 import { judge, type Movement } from "./judge.ts";
 import {
@@ -65,17 +65,20 @@ function settle({ baseline, reading }: Base): { allowance: Entry[]; failures: ()
   return { allowance: [...allowance, ...(measured.get(false) ?? [])], failures };
 }
 
+function newEntryRecords(base: Baseline, head: Baseline | undefined): EntryWidening[] {
+  const old = new Set(base.widenings.map(wideningLine));
+  return (head?.widenings ?? []).filter(
+    (record): record is EntryWidening => !isSettingWidening(record) && !old.has(wideningLine(record)),
+  );
+}
+
 function reasonFinder(
   base: Baseline,
   head: Baseline | undefined,
   rules: Rule[],
 ): (movement: Movement) => string | undefined {
   const old = new Set(base.widenings.map(wideningLine));
-  const records = (head?.widenings ?? []).filter((record): record is EntryWidening => !isSettingWidening(record));
-  const fresh = groupBy(
-    records.filter((record) => !old.has(wideningLine(record))),
-    keyOf,
-  );
+  const fresh = groupBy(newEntryRecords(base, head), keyOf);
   return ({ entry, finding }) => {
     const key = (finding ?? entry)!;
     const rule = rules.find(({ name }) => name === key.rule)!;
@@ -137,6 +140,15 @@ function looserEntries(
   });
 }
 
+/** Entries that nothing backs. Only a new record of that very value is a reason, since `compare` cannot tell them apart. */
+function unbackedEntries(base: Baseline, head: Baseline | undefined, { policy, observation }: Reading): Loosening[] {
+  const records = groupBy(newEntryRecords(base, head), keyOf);
+  return overstatedEntries(base.entries, head?.entries ?? [], policy.rules, observation).map((finding) => ({
+    change: { change: "new", needs: "widen", finding },
+    reason: records.get(keyOf(finding))?.find(({ to }) => sameJson(to, finding.value))?.reason,
+  }));
+}
+
 /** A rule whose recorded version fell would pass for a new one, and let the next update record anything. */
 function olderVersions({ versions }: Base, head: Baseline | undefined, { rules }: Policy): Loosening[] {
   return rules
@@ -179,6 +191,7 @@ export async function reviewBase(
       ...olderVersions(base, head, policy),
       ...looserSettings(base.baseline, head, policy),
       ...widened.map((change) => ({ change, reason: reasonOf(change) })),
+      ...unbackedEntries(base.baseline, head, reading),
       ...uncovered.map((change) => ({ change, uncovered: true })),
     ],
     inherited(failing) {

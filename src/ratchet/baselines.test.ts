@@ -110,6 +110,19 @@ describe("against a base", () => {
     expect(await loosened(baselineOf({ "floor f": 9 }), baselineOf({}), readingOf({}))).toEqual(["f: bare"]);
   });
 
+  test("a changed entry that its rule finds unbacked needs a record of that very value", async () => {
+    const reading = readingOf({ "floor f": 9 });
+    reading.policy.rules = [
+      { ...rules[1], overstates: (claimed, measured) => claimed > measured, tolerates: () => true },
+    ];
+    const [low, high] = [9, 50].map((value) => baselineOf({ "floor f": value }));
+    const excused = (to) => ({ ...high, widenings: [{ rule: "floor", file: "f", subject: "f", to, reason: "why" }] });
+    expect(await loosened(low, high, reading)).toEqual(["f: bare"]);
+    expect(await loosened(low, excused(40), reading)).toEqual(["f: bare"]);
+    expect(await loosened(low, excused(50), reading)).toEqual(["f: why"]);
+    expect(await loosened(high, high, reading)).toEqual([]);
+  });
+
   test("a rule's version that is set back is a loosening", async () => {
     const head = { ...base, rules: { size: 0, floor: 1 } };
     expect(await loosened(base, head, readingOf({ "size a": 12 }))).toEqual(["(version),size: bare"]);

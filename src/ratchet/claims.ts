@@ -1,4 +1,5 @@
 import { groupBy } from "../groups.ts";
+import { sameJson } from "../json.ts";
 import { judge, type Movement } from "./judge.ts";
 import { keyOf, type Entry, type Finding, type Observation, type Rule } from "./model.ts";
 
@@ -41,4 +42,20 @@ export function judgeEntries(before: Entry[], after: Entry[], rules: Rule[], see
     exists: (file) => seen?.exists?.(file) ?? false,
   };
   return judge(before, observation, withoutSlack(rules));
+}
+
+/** The entries that differ from the base's and that their rule finds unbacked, each as a finding. */
+export function overstatedEntries(before: Entry[], after: Entry[], rules: Rule[], seen: Observation): Finding[] {
+  const wary = new Map(rules.filter((rule) => rule.overstates).map((rule) => [rule.name, rule]));
+  const byKey = <T extends Entry | Finding>(all: T[]): Map<string, T> =>
+    new Map(all.filter(({ rule }) => wary.has(rule)).map((each) => [keyOf(each), each]));
+  const [earlier, findings] = [byKey(before), byKey(seen.findings)];
+  return [...byKey(after)].flatMap(([key, { rule, value }]) => {
+    const finding = findings.get(key);
+    const atBase = earlier.get(key)?.value;
+    if (!finding || sameJson(atBase, value) || !wary.get(rule)!.overstates!(value, finding.value, atBase)) return [];
+    const spell = finding.spell ?? JSON.stringify;
+    const message = `the baseline has ${spell(value)}, which this run (${spell(finding.value)}) does not back`;
+    return [{ ...finding, value, message, related: undefined }];
+  });
 }

@@ -86,6 +86,8 @@ export interface Rule<Value extends Json = Json> {
   compare(before: Value, after: Value): number;
   /** Whether a worse value is within the slack. */
   tolerates?(before: Value, after: Value): boolean;
+  /** For a value that allows more than `compare` sees: whether a changed entry claims more than the run or the base backs. */
+  overstates?(claimed: Value, measured: Value, atBase: Value | undefined): boolean;
   /** How far a value is over its limit. With it, the pieces of a split subject share one entry's allowance. */
   excess?(value: Value, limit: Json | undefined): number;
   /** For a level: one that has no entry yet holds. By default it fails until an update records it. */
