@@ -5,6 +5,7 @@ import { readText, type Snapshot } from "../../src/repo/snapshot.ts";
 import { folderOf } from "../../src/source/resolve/paths.ts";
 import type { Config } from "./config.ts";
 import { sensitiveBullets } from "./sensitive.ts";
+import { isSource } from "./sources.ts";
 
 /** A part of the repository that has a floor. */
 export interface FloorPath {
@@ -30,11 +31,12 @@ function declared(path: string, origin: string): FloorPath {
 /** The paths of the config and of `sensitive:` bullets, each once. */
 export function declaredPaths(config: Config, snapshot: Snapshot): FloorPath[] {
   const documents = [...config.declaredIn, ...snapshot.list((path) => AGENT_FILES.test(path)).toSorted()];
+  const known = (word: string): boolean => word !== "" && snapshot.list(matchGlobs([word])).some(isSource);
   const bullets = documents.flatMap((document) => {
     const text = readText(snapshot, document);
     if (text === undefined) throw new PawlError("config", `cannot read ${document}, which should declare paths`);
     if (text.includes("\0")) throw new PawlError("config", `${document} is not UTF-8 text`);
-    const found = sensitiveBullets(text);
+    const found = sensitiveBullets(text, known);
     if (found.length === 0 && config.declaredIn.includes(document))
       throw new PawlError("config", `${document} is under declaredIn, but has no bullet like "- sensitive: src/auth"`);
     return found.map(({ path, line }) => declared(path, `${document}:${line}`));

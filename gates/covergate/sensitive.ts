@@ -1,30 +1,21 @@
+import { pathsIn, type Known } from "./path-list.ts";
+
 /** A path that a document declares, at a 1-based line. */
 export interface Bullet {
   path: string;
   line: number;
 }
 
-const BULLET = /^(\s*)(?:[-*+]|\d+[.)])\s+(?:\[[ x]\]\s+)?(.*)$/i;
-const LABEL = /^(?:#+\s*)?[*_`]{0,2}sensitive(?:[*_`]{1,2}:|:(?:[*_`]{1,2}(?=\s|$))?)\s*(.*)$/i;
-const FENCE = /^\s*(`{3,}|~{3,})/;
-const FIRST_PATH =
-  /^(?:\[([^\]]+)\]\([^)]*\)|`([^`]+)`|"([^"]+)"|((?:\{[^{}\s]*\}|[^\s,;`])+))(\s*(?:,\s*(?:and\s+)?|and\s+))?/;
-
-/** The paths that open a bullet. What follows them is a reason. */
-function pathsIn(text: string): string[] {
-  const paths: string[] = [];
-  for (let rest = text.trim(); ;) {
-    const found = FIRST_PATH.exec(rest);
-    if (!found) return paths;
-    const [whole, link, code, quoted, bare, separator] = found;
-    rest = rest.slice(whole.length);
-    const path = (link?.replaceAll("`", "") ?? code ?? quoted ?? bare!.replace(/(?<=[^.])[.:]$/, "")).trim();
-    // A plain word that runs on into a sentence is prose, as in "Sensitive: never log a token".
-    if (bare && !/[/.*\\]/.test(path) && !separator && /^\s+[\p{L}\d`]/u.test(rest)) return paths;
-    paths.push(path.replace(/\\(?=[*_])/g, "").replaceAll("\\", "/"));
-    if (!separator) return paths;
-  }
+/** A bullet with the lines that continue it, or a line outside any list, whose depth is -1. */
+interface Block {
+  line: number;
+  depth: number;
+  text: string;
 }
+
+const BULLET = /^(\s*)(?:[-+•]\s*|\*\s+|\d+[.)]\s+)(?:\[[ x]\]\s+)?(.*)$/i;
+const LABEL = /^[^\p{L}\d*_`]*([*_`]{0,2})sensitive(?: paths?| files?)?(\1?) ?:(\1?)\s*(.*)$/iu;
+const FENCE = /^\s*(`{3,}|~{3,})/;
 
 /** A document's lines, with those of code blocks and comments made blank. */
 function proseLines(text: string): string[] {
@@ -35,29 +26,42 @@ function proseLines(text: string): string[] {
     const inside = fence !== undefined || mark !== undefined;
     if (fence === undefined) fence = mark;
     else if (mark?.startsWith(fence)) fence = undefined;
-    return inside ? "" : line;
+    return inside ? "" : line.replace(/^(?: *> ?)+/, "");
   });
 }
 
-/** A line's depth in a list, its text if it is a bullet, and what follows the label if it has one. */
-function partsOf(line: string): { depth: number; item: string | undefined; labelled: string | undefined } {
-  const [, indent, item] = BULLET.exec(line) ?? [];
-  const labelled = LABEL.exec((item ?? line).trim())?.[1];
-  const runsOn = /^\s|^$/.test(line) && labelled === undefined;
-  return { depth: indent?.length ?? (runsOn ? Infinity : -1), item, labelled };
+function blocksOf(text: string): Block[] {
+  const blocks: Block[] = [];
+  let open: Block | undefined;
+  for (const [at, line] of proseLines(text).entries()) {
+    const [, indent, item] = BULLET.exec(line) ?? [];
+    if (item !== undefined) blocks.push((open = { line: at + 1, depth: indent!.length, text: item }));
+    else if (/^\S/.test(line) || LABEL.test(line)) {
+      blocks.push({ line: at + 1, depth: -1, text: line });
+      open = undefined;
+    } else if (open) open.text += ` ${line.trim()}`;
+  }
+  return blocks;
+}
+
+/** What follows the label, without the end of an emphasis that the label opened. */
+function afterLabel(text: string): string | undefined {
+  const [, mark = "", before, after, rest] = LABEL.exec(text.trim()) ?? [];
+  const end = before || after || !mark ? -1 : (rest?.search(`${mark.replaceAll("*", "\\*")}(?![\\w/*.])`) ?? -1);
+  return end < 0 ? rest : rest!.slice(0, end) + rest!.slice(end + mark.length);
 }
 
 /** Reads `- sensitive: src/auth/**` bullets, and the bullets under a bare `sensitive:`. */
-export function sensitiveBullets(text: string): Bullet[] {
+export function sensitiveBullets(text: string, known: Known): Bullet[] {
   const bullets: Bullet[] = [];
   /** Bullets that are indented by more than this belong to a bare label. */
   let under = Infinity;
-  for (const [at, line] of proseLines(text).entries()) {
-    const { depth, item, labelled } = partsOf(line);
+  for (const { line, depth, text: content } of blocksOf(text)) {
+    const labelled = afterLabel(content);
     if (depth <= under) under = Infinity;
     if (labelled === "") under = depth;
-    else if (item !== undefined && (depth > under || labelled))
-      bullets.push(...pathsIn(labelled ?? item).map((path) => ({ path, line: at + 1 })));
+    else if (depth >= 0 && (depth > under || labelled))
+      bullets.push(...pathsIn(labelled ?? content, known).map((path) => ({ path, line })));
   }
   return bullets;
 }
