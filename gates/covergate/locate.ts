@@ -66,6 +66,11 @@ class Locator {
     for (const name of folder ? folder.split("/") : []) this.#around.push(`${this.#around.at(-1)}${name}/`);
   }
 
+  /** The nearest folder around the report that has all of these paths. No move could get more votes. */
+  homeOf(paths: string[]): string | undefined {
+    return this.#around.findLast((folder) => paths.every((path) => this.#index.all.has(folder + path)));
+  }
+
   /** The ways of reading one path, each of which gets its vote. */
   propose(path: string, groups: string[]): Option[] {
     if (path.startsWith(this.#root) || INSTALLED.test(path)) return [];
@@ -137,6 +142,8 @@ class Locator {
 
 /** The paths that each file's spellings lead to, after all of them have voted. */
 function follow(spelled: [FileCoverage, string[]][], locator: Locator): [FileCoverage, string[]][] {
+  const home = locator.homeOf(spelled.flatMap(([, paths]) => paths));
+  if (home !== undefined) return spelled.map(([file, paths]) => [file, paths.map((path) => home + path)]);
   const proposals = spelled.map(([{ groups }, paths]) => paths.map((path) => locator.propose(path, groups)));
   locator.settle();
   return spelled.map(([file, paths], at) => [

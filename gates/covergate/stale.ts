@@ -1,12 +1,12 @@
-import { hash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isAbsent, messageOf, PawlError } from "../../src/errors.ts";
+import { PawlError } from "../../src/errors.ts";
 import { Git } from "../../src/repo/git.ts";
 import { hasGeneratedHeader } from "../../src/source/origin.ts";
 import { plural } from "../../src/text.ts";
 import type { Coverage } from "./coverage.ts";
-import { shortChecksum, type FileCoverage } from "./report.ts";
+import type { FileCoverage } from "./report.ts";
+import { SourceText } from "./source-text.ts";
 import { isSource } from "./sources.ts";
 
 const SHOWN = 10;
@@ -14,46 +14,7 @@ const SHOWN = 10;
 // A source map can put the odd statement on a blank line, so one alone shows nothing.
 const MISPLACED = { count: 2, share: 0.1 };
 
-/** A file's lines, with one character for each byte. */
-class Text {
-  readonly #text: string;
-  readonly #starts = [0];
-
-  constructor(text: string) {
-    this.#text = text;
-    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.#starts.push(at + 1);
-    this.#starts.push(text.length + 1);
-  }
-
-  /** It counts the empty line after a final line break, as some tools do. */
-  get count(): number {
-    return this.#starts.length - 1;
-  }
-
-  get hasMark(): boolean {
-    return this.#text.startsWith("\xef\xbb\xbf");
-  }
-
-  line(line: number): string {
-    return this.#text.slice(this.#starts[line - 1], this.#starts[line]! - 1);
-  }
-
-  /** Whether a line is blank or opens with a comment that cannot have code after it. */
-  isIdle(line: number): boolean {
-    const end = this.#starts[line]! - 1;
-    let at = this.#starts[line - 1]!;
-    while (at < end && this.#text.charCodeAt(at) <= 32) at++;
-    return at === end || (this.#text[at] === "/" && /^\/(?:\/|\*(?!.*\*\/))/.test(this.#text.slice(at, end)));
-  }
-
-  /** The start of a line's MD5, as lcov takes it. */
-  checksum(line: number): number {
-    const bytes = Buffer.from(this.line(line).replace(/\r$/, ""), "latin1");
-    return shortChecksum(hash("md5", bytes, "base64"));
-  }
-}
-
-function checksumFault({ checksums }: FileCoverage, text: Text): string | undefined {
+function checksumFault({ checksums }: FileCoverage, text: SourceText): string | undefined {
   let first = Infinity;
   // Tools disagree on whether a byte order mark is part of line 1.
   for (let at = 0; at < checksums.length; at += 2) {
@@ -64,7 +25,7 @@ function checksumFault({ checksums }: FileCoverage, text: Text): string | undefi
 }
 
 /** Why a record cannot be of this text, if it plainly cannot. */
-function faultOf(file: FileCoverage, text: Text): string | undefined {
+function faultOf(file: FileCoverage, text: SourceText): string | undefined {
   let last = -1;
   let runs = 0;
   let overrun = 0;
@@ -85,21 +46,10 @@ function faultOf(file: FileCoverage, text: Text): string | undefined {
   return checksumFault(file, text);
 }
 
-/** Reads from the disk, where the tests ran. A snapshot would also hash every source, which takes longer than the rest. */
-function readSource(path: string): string | undefined {
-  try {
-    return readFileSync(path, "latin1");
-  } catch (error) {
-    // A sparse checkout lists files that it does not have.
-    if (isAbsent(error)) return undefined;
-    throw new PawlError("measurement", `cannot compare a source with its report: ${messageOf(error)}`);
-  }
-}
-
-function changedFault(path: string, file: FileCoverage, root: string): string[] {
-  const text = readSource(`${root}/${path}`);
-  const fault = text === undefined ? undefined : faultOf(file, new Text(text));
-  if (text === undefined || fault === undefined) return [];
+function changedFault(path: string, file: FileCoverage, source: SourceText): string[] {
+  const fault = faultOf(file, source);
+  if (fault === undefined) return [];
+  const { text } = source;
   // Tools disagree on whether a lone CR, U+2028 or U+2029 ends a line.
   if (/\r(?!\n)|\xe2\x80[\xa8\xa9]/.test(text)) return [];
   // The lines of generated code, and of Go with line directives, may be those of another file.
@@ -119,7 +69,10 @@ function deletedFaults({ absent }: Coverage, judged: (path: string) => boolean, 
 
 /** Refuses reports that the judged files contradict. Times are never looked at, since a checkout resets them. */
 export function refuseStale(coverage: Coverage, judged: (path: string) => boolean, root: string): void {
-  const changed = [...coverage.files].flatMap(([path, file]) => (judged(path) ? changedFault(path, file, root) : []));
+  const source = new SourceText();
+  const changed = [...coverage.files].flatMap(([path, file]) =>
+    judged(path) && source.load(`${root}/${path}`) ? changedFault(path, file, source) : [],
+  );
   const faults = [...changed, ...deletedFaults(coverage, judged, root)].toSorted();
   if (faults.length === 0) return;
   const cause = `the coverage is out of date with ${plural(faults.length, "source file")}; run the tests again`;
