@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { PawlError } from "../../src/errors.ts";
 import { joinPath } from "../../src/source/resolve/paths.ts";
@@ -26,10 +26,17 @@ function isFile(root: string, path: string): boolean {
   }
 }
 
+/** `coverage.txt` is as often a table for people as it is a Go profile. */
+function isUsualReport(root: string, path: string): boolean {
+  return isFile(root, path) && (!path.endsWith(".txt") || readFileSync(join(root, path)).includes("mode: "));
+}
+
 /** The reports in the usual places of the root and of each workspace. */
 function usualReports(root: string, workspaces: Set<string>): string[] {
   return ["", ...[...workspaces].toSorted()].flatMap((folder) =>
-    USUAL_PLACES.flatMap((row) => row.map((place) => joinPath(folder, place)).find((path) => isFile(root, path)) ?? []),
+    USUAL_PLACES.flatMap(
+      (row) => row.map((place) => joinPath(folder, place)).find((path) => isUsualReport(root, path)) ?? [],
+    ),
   );
 }
 

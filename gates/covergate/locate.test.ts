@@ -85,3 +85,14 @@ test("JaCoCo's packages are found under their source roots, by their groups", ()
   expect(found(["api: x/A.java", "web: x/A.java", "web: x/B.kt"], files)).toEqual(files);
   expect(found(["x/A.java"], files, { at: "web/target/jacoco.xml" })).toEqual([files[1]]);
 });
+
+test("a path that climbs out of its package is found there", () => {
+  const names = ["src/a.ts", "../b/src/index.ts", "../../src/index.ts"];
+  const options = { at: "p/a/coverage/lcov.info" };
+  expect(found(names, [...TWINS, "src/index.ts"], options)).toEqual([TWINS[1], TWINS[2], "src/index.ts"]);
+});
+
+test("Kotlin's sources are found where their common package has no folders", () => {
+  const files = ["src/main/kotlin/A.kt", "src/main/kotlin/u/B.kt"];
+  expect(found(["com/x/A.kt", "com/x/u/B.kt"], [...files, "other/A.kt"])).toEqual(files);
+});

@@ -107,15 +107,25 @@ class Locator {
     if (path.startsWith(this.#root)) return [path.slice(this.#root.length)];
     const implied = endingsOf(path).flatMap((ending): Option[] => {
       const move = this.#anchors.get(path.slice(0, -ending.length));
-      return move && !ABSOLUTE.test(ending) ? [[move.on + ending, move]] : [];
+      const file = move && !ABSOLUTE.test(ending) ? posix.join(move.on, ending) : undefined;
+      return file && !file.startsWith("../") ? [[file, move!]] : [];
     });
-    const [best, ...others] = [...options, ...implied]
+    const [best, ...others] = [...(options.length > 0 ? options : this.#vouchedFor(path)), ...implied]
       .filter(([, move]) => move.votes > 0)
       .toSorted(([, a], [, b]) => byStrength(a, b));
     if (!best) return [];
     const isRival = ([, move]: Option): boolean =>
       best[1].nearness === 0 && move.nearness === 0 && (move.needed || move.votes === best[1].votes);
     return [best, ...others.filter(isRival)].map(([file]) => file);
+  }
+
+  /** The files that share only their name with a path, by a move that other paths have shown. */
+  #vouchedFor(path: string): Option[] {
+    const name = posix.basename(path);
+    return this.#index.endingIn(name).flatMap((file): Option[] => {
+      const move = this.#moves.get(`${path.slice(0, -name.length)}\0${file.slice(0, -name.length)}`);
+      return move ? [[file, move]] : [];
+    });
   }
 
   #move(path: string, file: string, ending: string): Move {

@@ -39,7 +39,7 @@ function floorFinding({ path, metric, unit, parts, tally }: Floor, changes: Chan
 }
 
 function omissionFinding({ path, exemption }: Omission): Finding {
-  const message = "it has code, but no report lists it; test it, or have the coverage tool include it";
+  const message = "it has code, but no report counts it; test it, or have the coverage tool include it";
   return { rule: "unreported", file: path, subject: path, line: 1, value: 1, message, exemption };
 }
 

@@ -13,8 +13,11 @@ const BRACED = /\.(?:go|java|kt|scala|groovy|cs|php|rs|swift|dart|c|cc|cpp|cxx|m
 const OTHER = /\.(?:[cm]?[jt]s|[jt]sx|vue|svelte|py|rb|ex|fs|lua)$/;
 const TEST =
   /(?:^|\/)(?:spec|testdata|testFixtures|androidTest|[^/]+\.\w*Tests?)\/|(?:^|\/)(?:test_[^/]*|conftest|tests)\.py$/;
-const TOOLING =
-  /\.d\.(?:[cm]|\w+\.)?ts$|(?:^|\/)(?:\.|(?:vite|vitest|jest)\.\w+\.\w+$)|^[^/]*(?:\.conf(?:ig)?\.\w+|(?:setup|noxfile)\.py)$/;
+// `.server` and `.client` hold an app's own code in React Router.
+const TOOLING = /\.d\.(?:[cm]|\w+\.)?ts$|(?:^|\/)(?:\.(?!server\/|client\/)|(?:vite|vitest|jest)\.\w+\.\w+$)/;
+const PACKAGE_CONFIG = /^(?:[^/]*\.conf(?:ig)?\.\w+|(?:setup|noxfile)\.py)$/;
+const IGNORE_HINT =
+  /\b(?:istanbul|[cv]8) ignore\b|node:coverage (?:disable|ignore)|pragma:? *no *cover|[LG]COVR?_EXCL_|:nocov:|@codeCoverageIgnore/i;
 
 const BRACED_COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|$(?![^]))/g;
 const FUNCTION_BODY = /\)[^;()]{0,200}[{=]|=>/;
@@ -29,7 +32,17 @@ export function isTestFile(path: string): boolean {
 
 /** Whether a path is a project's own program text, which a coverage report should therefore list. */
 export function isSource(path: string): boolean {
-  return (OTHER.test(path) || BRACED.test(path)) && !isTestFile(path) && !TOOLING.test(path);
+  return (OTHER.test(path) || BRACED.test(path)) && !isTestFile(path) && !TOOLING.test(path) && !isPackageConfig(path);
+}
+
+/** Whether a path from a package's folder is a tool's config there. Deeper down, `app.config.ts` is program text. */
+export function isPackageConfig(path: string): boolean {
+  return PACKAGE_CONFIG.test(path);
+}
+
+/** Whether a text tells a coverage tool to pass over code. */
+export function hasIgnoreHint(text: string): boolean {
+  return IGNORE_HINT.test(text);
 }
 
 /** For languages that Pawl does not parse: whether there is a function body, or any statement. */

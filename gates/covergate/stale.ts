@@ -39,7 +39,8 @@ function faultOf(file: FileCoverage, text: SourceText): string | undefined {
     if (column > 1 && line <= text.count && column > text.line(line).length + 1) overrun ||= line;
     last = Math.max(last, line + extent);
   });
-  if (last > text.count) return `the report has line ${last}, past the end of the file`;
+  // Kotlin numbers the lines that it inlines on from the end of the file.
+  if (last > text.count && !file.name.endsWith(".kt")) return `the report has line ${last}, past the end of the file`;
   if (overrun) return `the report has a block that starts past the end of line ${overrun}`;
   if (misplaced.length >= Math.max(MISPLACED.count, runs * MISPLACED.share))
     return `the report has code on lines that hold none, such as ${misplaced.slice(0, 3).join(", ")}`;

@@ -1,7 +1,9 @@
+import { posix } from "node:path";
 import { matchGlobs } from "../../src/config/globs.ts";
 import { PawlError } from "../../src/errors.ts";
 import type { GateContext } from "../../src/gate.ts";
-import type { Snapshot } from "../../src/repo/snapshot.ts";
+import { readText, type Snapshot } from "../../src/repo/snapshot.ts";
+import { folderOf } from "../../src/source/resolve/paths.ts";
 import { foreignByPath, type Foreign } from "../../src/source/roles.ts";
 import type { Changes } from "./changes.ts";
 import type { Config } from "./config.ts";
@@ -11,7 +13,7 @@ import { findReports } from "./find-reports.ts";
 import { declaredPaths, usualPaths, workspacesOf, type FloorPath } from "./paths.ts";
 import { readReports } from "./read-report.ts";
 import type { FileCoverage, Report } from "./report.ts";
-import { holdingsOf, isSource, isTestFile } from "./sources.ts";
+import { hasIgnoreHint, holdingsOf, isPackageConfig, isSource, isTestFile } from "./sources.ts";
 import { refuseStale } from "./stale.ts";
 
 /** A source file that no report lists. */
@@ -50,6 +52,13 @@ function noData({ path, origin, holds }: FloorPath, listed: string[], kept: stri
   return new PawlError("nothing-measured", lines.join("\n"));
 }
 
+/** A record with no lines is usual for a file of declarations, so it is an omission only if the file asked for it. */
+function isLeftOut(path: string, file: FileCoverage | undefined, snapshot: Snapshot, workspaces: Set<string>): boolean {
+  if (file && file.lines.tally().total > 0) return false;
+  if (!isSource(path) || (workspaces.has(folderOf(path)) && isPackageConfig(posix.basename(path)))) return false;
+  return !file || hasIgnoreHint(readText(snapshot, path) ?? "");
+}
+
 /** Reads everything that the verdict rests on, and refuses whatever would make a pass mean nothing. */
 export async function survey(config: Config, context: GateContext, changes: Changes): Promise<Survey> {
   const { root, cache } = context;
@@ -84,7 +93,7 @@ export async function survey(config: Config, context: GateContext, changes: Chan
   context.progress("covergate: comparing the reports with the sources");
   refuseStale(coverage, (path) => judged(path) && !foreign(path), root);
 
-  const left = kept.filter((path) => !files.has(path) && isSource(path));
+  const left = kept.filter((path) => isLeftOut(path, files.get(path), snapshot, workspaces));
   const missing = left.filter(hasFloor);
   const holdings = await holdingsOf(missing.filter(isOwn), snapshot, cache);
   const omissions = missing.flatMap((path): Omission[] => {

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { expect, test } from "vitest";
 import { floored, lcov, statements, unrecorded } from "../../test/coverage-samples.ts";
-import { since } from "../../test/project.ts";
+import { blocking, since } from "../../test/project.ts";
 
 const REPORT = "coverage/lcov.info";
 const config = (covergate) => ({ "pawl.json": { covergate } });
@@ -49,6 +49,14 @@ test.each([
     { ".gitignore": "*.built.ts", [REPORT]: lcov({ "src/a.ts": "x", "src/b.built.ts": "x" }) },
   ],
   ["a source's lines end in CR alone", { "src/a.ts": statements(7).replaceAll("\n", "\r") }],
+  [
+    "a source is larger than the first read",
+    { [REPORT]: lcov({ "src/a.ts": "x ".repeat(40_000) }), "src/a.ts": statements(80_000) },
+  ],
+  [
+    "Kotlin has inlined lines",
+    { [REPORT]: lcov({ "src/a.ts": "x", "src/A.kt": "x   x" }), "src/A.kt": "fun f() = g()" },
+  ],
   ["a Go block is on its line", go("m/src/g.go:2.10,3.2 1 1")],
 ])("a report is not out of date when %s", (_, files) => {
   expect(unrecorded({ "src/a.ts": "x x x x" }).write(files).run("covergate --update")).toMatchObject({ code: 0 });
@@ -76,6 +84,36 @@ test("a source with code that the report leaves out is a finding, and one with n
     ["effect.js", "new.go", "new.py", "new.ts"].map((name) => `new unreported src/${name}`),
   );
   expect(repo.run("covergate --update").code).toBe(1);
+});
+
+test("a file that has itself ignored whole is left out, and another with no lines is not", () => {
+  const repo = floored({ "src/a.ts": "x", "src/b.ts": "--" }).write({
+    "src/b.ts": "/* v8 ignore start */\nrun();",
+    "src/c.ts": "export default { a: 1 };",
+    [REPORT]: lcov({ "src/a.ts": "x", "src/b.ts": "", "src/c.ts": "" }),
+  });
+  expect(blocking(repo.json("covergate"))).toEqual(["new unreported src/b.ts"]);
+});
+
+test("a workspace's tool configs are no sources, but code that is named like them is", () => {
+  const repo = floored({ "p/src/a.ts": "x" }, {}, { "p/package.json": {} });
+  for (const name of ["eslint.config.js", ".storybook/main.ts", "src/app.config.ts", "src/.server/db.ts"])
+    repo.write({ [`p/${name}`]: "run();" });
+  expect(since(repo.json("covergate"))).toEqual([
+    "new unreported p/src/.server/db.ts",
+    "new unreported p/src/app.config.ts",
+  ]);
+});
+
+test("coverage.txt is a usual report only if it is a Go profile", () => {
+  const repo = unrecorded({ "src/a.ts": "x" }, {}, go("")).write({ "c.out": null });
+  const formats = (text) =>
+    repo
+      .write({ "coverage.txt": text })
+      .json("covergate")
+      .details.reports.map(({ format }) => format);
+  expect(formats("Name Stmts Miss\n")).toEqual(["lcov"]);
+  expect(formats("mode: set\nm/src/g.go:2.10,3.2 1 1\n")).toEqual(["go", "lcov"]);
 });
 
 test("an accepted omission follows its file, and fails under --strict", () => {
