@@ -35,6 +35,22 @@ function licences(): Plugin {
   };
 }
 
+const GRAMMARS = ["web-tree-sitter", "tree-sitter-go"];
+
+/** Copies the wasm files beside the parser process. As a dependency, the grammar's package can start a compiler. */
+function grammars(): Plugin {
+  return {
+    name: "grammars",
+    generateBundle() {
+      for (const name of GRAMMARS) {
+        const copies = { [`${name}.wasm`]: `${name}.wasm`, LICENSE: `${name}.LICENSE.txt` };
+        for (const [from, fileName] of Object.entries(copies))
+          this.emitFile({ type: "asset", fileName, source: readFileSync(join("node_modules", name, from)) });
+      }
+    },
+  };
+}
+
 const shared = {
   platform: "node",
   external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter((name) => name !== "zod"),
@@ -70,6 +86,9 @@ export default defineConfig([
       "phase-process": "probes/harness/phase-process.ts",
       "runtime-resume-probe": "probes/runtime-resume/probe.ts",
     },
+    plugins: [grammars()],
+    // tree-sitter's loader holds an `eval` for inline scripts, of which the Go grammar has none.
+    checks: { eval: false },
     output: { dir: "dist", chunkFileNames: "chunk-[name].js" },
   },
 ]);

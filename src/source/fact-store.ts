@@ -12,8 +12,8 @@ const SHARDS = 64;
 // Room beyond the files of this run, for other branches and worktrees.
 const SPARE_PER_SHARD = 32;
 
-function keyOf(id: string, { dialect, foreign }: Reading): string {
-  return `${id} ${dialect}${foreign ? " foreign" : ""}`;
+function keyOf(id: string, { dialect, foreign, topic }: Reading): string {
+  return `${id} ${dialect}${foreign ? " foreign" : ""}${topic ? ` ${topic}` : ""}`;
 }
 
 /** Packed facts by content id, in shards so that one edit reads and writes little. */

@@ -1,6 +1,7 @@
 import type { Content, Snapshot } from "../repo/snapshot.ts";
 import { dialectOf } from "./dialect.ts";
 import type { FactStore } from "./fact-store.ts";
+import type { Topic } from "./outline.ts";
 import { pack } from "./packed.ts";
 import { ParserPool } from "./pool.ts";
 import type { Reading } from "./protocol.ts";
@@ -14,16 +15,22 @@ const LARGE_RUN = 500;
 const BATCH_FILES = 48;
 const BATCHES_PER_PROCESS = 3;
 
-function readingOf(path: string): Reading {
-  return { dialect: dialectOf(path)!, foreign: foreignByName(path) !== undefined };
+function readingOf(path: string, topic: Topic | undefined): Reading {
+  return { dialect: dialectOf(path)!, foreign: foreignByName(path) !== undefined, topic };
 }
 
-async function parseBatch(contents: Content[], pool: ParserPool, store: FactStore, onFacts: OnFacts): Promise<void> {
+async function parseBatch(
+  contents: Content[],
+  pool: ParserPool,
+  store: FactStore,
+  onFacts: OnFacts,
+  topic?: Topic,
+): Promise<void> {
   const readable = contents.filter((content) => "bytes" in content);
   for (const content of contents)
     if ("error" in content) onFacts(content.path, undefined, pack(unparsedFacts("", 1, content.error)));
   if (readable.length === 0) return;
-  const jobs = readable.map(({ path, bytes }) => ({ ...readingOf(path), bytes }));
+  const jobs = readable.map(({ path, bytes }) => ({ ...readingOf(path, topic), bytes }));
   const results = await pool.parse(jobs);
   for (const [at, { path, id }] of readable.entries()) {
     store.set(id, jobs[at]!, results[at]!);
@@ -36,6 +43,7 @@ function* missingBatches(
   snapshot: Snapshot,
   store: FactStore,
   onFacts: OnFacts,
+  topic?: Topic,
 ): Generator<string[]> {
   const batch: string[] = [];
   let count = 0;
@@ -43,7 +51,7 @@ function* missingBatches(
     // A large run is still too short for inlining to repay its compiler, which competes with the parsers for a core.
     if (++count === LARGE_RUN) process.getBuiltinModule("node:v8").setFlagsFromString("--no-turbo-inlining");
     const id = snapshot.id(path);
-    const stored = id && store.get(id, readingOf(path));
+    const stored = id && store.get(id, readingOf(path, topic));
     if (stored) onFacts(path, id, stored);
     else if (batch.push(path) === BATCH_FILES) yield batch.splice(0);
   }
@@ -56,15 +64,16 @@ export async function loadFacts(
   snapshot: Snapshot,
   store: FactStore,
   onFacts: OnFacts,
+  { topic, lent }: { topic?: Topic | undefined; lent?: ParserPool } = {},
 ): Promise<void> {
-  const pool = new ParserPool();
-  const batches = missingBatches(paths, snapshot, store, onFacts);
+  const pool = lent ?? new ParserPool();
+  const batches = missingBatches(paths, snapshot, store, onFacts, topic);
   const feed = async (): Promise<void> => {
-    for (const batch of batches) await parseBatch(snapshot.read(batch), pool, store, onFacts);
+    for (const batch of batches) await parseBatch(snapshot.read(batch), pool, store, onFacts, topic);
   };
   try {
     await Promise.all(Array.from({ length: pool.size * BATCHES_PER_PROCESS }, feed));
   } finally {
-    pool.stop();
+    if (!lent) pool.stop();
   }
 }
