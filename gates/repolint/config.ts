@@ -3,12 +3,15 @@ import { globList } from "../../src/config/globs.ts";
 import type { JsonObject } from "../../src/json.ts";
 import { tighterWhen, type Proofs } from "../../src/ratchet/settings.ts";
 import { joinPath } from "../../src/source/resolve/paths.ts";
+import type { ContractRule } from "./contract.ts";
+import { CONTRACTS, fewerExceptions, reachOf, type ContractOptions } from "./contracts.ts";
 import { customOptions, optionsSchema, type LintRule } from "./rule.ts";
-import { RULES } from "./rules.ts";
+import { DERIVED_RULES, RULES } from "./rules.ts";
+
+const NAMED = [...RULES, ...CONTRACTS];
 
 /** A rule's options with their defaults filled in. */
-export interface RuleOptions extends JsonObject {
-  exclude?: string[];
+export interface RuleOptions extends ContractOptions {
   slack?: number;
 }
 
@@ -26,6 +29,8 @@ export interface Config {
   custom?: Record<string, CustomSettings>;
   /** The custom rules that may be run. */
   loaded?: Map<string, LintRule>;
+  /** For recalled settings, the commands and outside files that the current config names. No others are touched. */
+  trusted?: Set<string>;
 }
 
 /** A rule that is on. */
@@ -34,8 +39,9 @@ export interface ActiveRule {
   options: RuleOptions;
 }
 
-function ruleSchema(rule: LintRule): z.ZodType {
-  const choice = z.union([z.literal("off"), optionsSchema(rule)], {
+function ruleSchema(rule: LintRule | ContractRule): z.ZodType {
+  const options = "shape" in rule ? z.lazy(() => optionsSchema(rule)) : optionsSchema(rule);
+  const choice = z.union([z.literal("off"), options], {
     error: 'expected "on", "off" or an object of options',
   });
   const fallback = rule.enabled === "default" ? "on" : "off";
@@ -48,7 +54,7 @@ function customSchema(): z.ZodType {
 }
 
 function checkCustomNames(custom: object, context: z.RefinementCtx): void {
-  const taken = [...RULES.map(({ name }) => name), "settings"];
+  const taken = [...[...NAMED, ...DERIVED_RULES].map(({ name }) => name), "settings"];
   for (const name of Object.keys(custom)) {
     const message = taken.includes(name)
       ? "that name is a built-in rule's"
@@ -65,7 +71,7 @@ export function configSchema(): z.ZodType<Config> {
     exclude: globList().optional(),
     custom: z.record(z.string(), customSchema()).superRefine(checkCustomNames).optional(),
     rules: z
-      .strictObject(Object.fromEntries(RULES.map((rule) => [rule.name, ruleSchema(rule)])))
+      .strictObject(Object.fromEntries(NAMED.map((rule) => [rule.name, ruleSchema(rule)])))
       .prefault({})
       .transform((rules) => Object.fromEntries(Object.entries(rules).filter(([, options]) => options !== "off"))),
   }) as z.ZodType<Config>;
@@ -92,7 +98,7 @@ export function activeRules({ rules, custom = {}, loaded }: Config): ActiveRule[
 }
 
 /** What the baseline records of a config. */
-export function settingsOf({ loaded: _, ...settings }: Config): JsonObject {
+export function settingsOf({ loaded: _, trusted: __, ...settings }: Config): JsonObject {
   return settings;
 }
 
@@ -103,7 +109,8 @@ export function recallConfig(
   schema: z.ZodType<Config>,
 ): Config | undefined {
   const off = Object.fromEntries(RULES.map(({ name }) => [name, "off"]));
-  const config = schema.safeParse({ ...settings, rules: { ...off, ...(settings.rules as JsonObject) } }).data;
+  const parsed = schema.safeParse({ ...settings, rules: { ...off, ...(settings.rules as JsonObject) } }).data;
+  const config = parsed && { ...parsed, trusted: reachOf(current?.rules ?? {}) };
   if (!config?.custom || !current) return config;
   const same = Object.entries(config.custom).filter(
     ([name, { hash }]) => current.loaded?.has(name) && current.custom?.[name]?.hash === hash,
@@ -113,7 +120,7 @@ export function recallConfig(
 
 /** Which changes of the section are tighter. */
 export function configProofs(): Proofs {
-  const ofRules = RULES.flatMap(({ name, proofs = {} }) =>
+  const ofRules = NAMED.flatMap(({ name, proofs = {} }) =>
     Object.entries(proofs).map(([option, proof]) => [`rules.${name}.${option}`, proof]),
   );
   return {
@@ -126,6 +133,7 @@ export function configProofs(): Proofs {
     "custom.*.exclude": tighterWhen.fewer,
     "rules.*": tighterWhen.added,
     "rules.*.exclude": tighterWhen.fewer,
+    "rules.*.except": fewerExceptions,
     ...Object.fromEntries(ofRules),
   };
 }

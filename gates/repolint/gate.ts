@@ -2,18 +2,13 @@ import * as z from "zod";
 import type { Gate } from "../../src/gate.ts";
 import type { Rule } from "../../src/ratchet/model.ts";
 import { dialectOf, isCode } from "../../src/source/dialect.ts";
-import {
-  activeRules,
-  configProofs,
-  configSchema,
-  recallConfig,
-  settingsOf,
-  type ActiveRule,
-  type Config,
-} from "./config.ts";
+import { activeRules, configProofs, configSchema, recallConfig, settingsOf, type Config } from "./config.ts";
+import { activeContracts } from "./contracts.ts";
 import { explain } from "./explain.ts";
 import { listInputs } from "./inputs.ts";
 import { measure } from "./measure.ts";
+import type { LintRule, RuleInfo } from "./rule.ts";
+import { staleException } from "./rules/stale-exception.ts";
 import { sabotages } from "./sabotage.ts";
 
 const FIRST_SECTION = `{
@@ -24,10 +19,14 @@ const FIRST_SECTION = `{
   }
 }`;
 
-function ratchetRule({ rule, options: { slack = 0 } }: ActiveRule, value: z.ZodNumber): Rule<number> {
+function ratchetRule(
+  rule: RuleInfo & Pick<LintRule, "measures" | "crossFile">,
+  slack: number,
+  value: z.ZodNumber,
+): Rule<number> {
   return {
     name: rule.name,
-    kind: "debt",
+    kind: rule.kind ?? "debt",
     version: rule.version ?? 1,
     value,
     compare: (before, after) => after - before,
@@ -39,6 +38,17 @@ function ratchetRule({ rule, options: { slack = 0 } }: ActiveRule, value: z.ZodN
   };
 }
 
+function rulesOf(config: Config, value: z.ZodNumber): Rule<number>[] {
+  const contracts = activeContracts(config.rules);
+  const derived = contracts.some(({ options }) => options.except?.length) ? [staleException] : [];
+  return [
+    ...activeRules(config).map(({ rule, options }) => ratchetRule(rule, options.slack ?? 0, value)),
+    ...[...contracts.map(({ rule }) => rule), ...derived].map((rule) =>
+      ratchetRule({ ...rule, crossFile: true }, 0, value),
+    ),
+  ];
+}
+
 /** The gate on a repository's source. */
 export function repolint(): Gate<Config> {
   const schema = configSchema();
@@ -47,7 +57,7 @@ export function repolint(): Gate<Config> {
     name: "repolint",
     reads: "source",
     schema,
-    rules: (config) => activeRules(config).map((active) => ratchetRule(active, value)),
+    rules: (config) => rulesOf(config, value),
     prepare: async (config, context) =>
       config.custom ? (await import("./custom.ts")).prepareCustom(config, context) : config,
     settings: settingsOf,

@@ -3,10 +3,11 @@ import { PawlError } from "../../src/errors.ts";
 import { narrowsTo, type GateContext, type Measurement } from "../../src/gate.ts";
 import type { Key } from "../../src/ratchet/model.ts";
 import { activeRules, unanswered, type Config } from "./config.ts";
+import { activeContracts } from "./contracts.ts";
 import { listInputs } from "./inputs.ts";
 import type { LintFinding } from "./linter.ts";
 import { unparsed } from "./rules/unparsed.ts";
-import { sketcher } from "./sketches.ts";
+import { fileFinder, sketcher } from "./sketches.ts";
 import { STANDINGS, type Standing, type Survey } from "./survey.ts";
 import { Surveyor } from "./surveyor.ts";
 
@@ -22,7 +23,7 @@ function checkGlobs(config: Config, paths: string[]): void {
 }
 
 function exemptCounts({ standings }: Survey): Record<string, number> {
-  const counts = (["e", "g", "m", "v"] as const).map(
+  const counts = (["e", "g", "m", "t", "v"] as const).map(
     (letter) => [STANDINGS[letter], standings.split(letter).length - 1] as const,
   );
   return Object.fromEntries(counts.filter(([, count]) => count > 0));
@@ -30,7 +31,7 @@ function exemptCounts({ standings }: Survey): Record<string, number> {
 
 function foreignFiles({ standings }: Survey, modules: string[]): Map<string, string> {
   return new Map(
-    [...standings.matchAll(/[gmv]/g)].map(({ 0: letter, index }) => [modules[index]!, STANDINGS[letter as Standing]]),
+    [...standings.matchAll(/[gmtv]/g)].map(({ 0: letter, index }) => [modules[index]!, STANDINGS[letter as Standing]]),
   );
 }
 
@@ -53,10 +54,9 @@ export async function measure(config: Config, context: GateContext): Promise<Mea
   const snapshot = await context.snapshot();
   const inputs = listInputs(snapshot);
   checkGlobs(config, inputs.modules);
-  let present: Set<string> | undefined;
-  const exists = (path: string): boolean => (present ??= new Set(inputs.modules)).has(path);
+  const fileAt = fileFinder(inputs.modules);
   const edgeRules = activeRules(config).filter(({ rule }) => rule.measures === "edge");
-  const sketch = sketcher(snapshot, new Set(edgeRules.map(({ rule }) => rule.name)), exists);
+  const sketch = sketcher(snapshot, new Set(edgeRules.map(({ rule }) => rule.name)), fileAt);
   const survey = await new Surveyor(config, context, snapshot, inputs).survey(sketch);
 
   // With that rule off, nothing at all is said of a file that did not parse.
@@ -67,16 +67,19 @@ export async function measure(config: Config, context: GateContext): Promise<Mea
   const examined = { files: files.filter((path) => narrowsTo(context.narrowing, path)).length };
   let parsed: LintFinding[] | undefined;
   const exempt = (): LintFinding[] => (parsed ??= JSON.parse(survey.exempt) as LintFinding[]);
-  return {
+  const measurement: Measurement<LintFinding> = {
     findings: survey.findings,
     exempt,
     exemptFiles: foreignFiles(survey, inputs.modules),
     inScope: scopeOf(survey, unanswered(config)),
     unanswered: unanswered(config),
     sketch,
-    exists,
+    exists: (path) => fileAt(path) !== undefined,
     files,
     examined,
     details,
   };
+  if (activeContracts(config.rules).length === 0) return measurement;
+  const { withContracts } = await import("./contracts/measure.ts");
+  return withContracts(measurement, { config, context, inputs, survey });
 }

@@ -6,6 +6,8 @@ import type { JsonObject } from "../../src/json.ts";
 import type { Proofs } from "../../src/ratchet/settings.ts";
 import type { Facts, Span } from "../../src/source/facts.ts";
 import type { Project } from "../../src/source/project.ts";
+import type { GoModules } from "../../src/source/resolve/go-modules.ts";
+import { exceptionsSchema, type ContractRule } from "./contract.ts";
 
 /** A parsed file, as a rule sees it. */
 export interface SourceFile {
@@ -62,26 +64,34 @@ export interface Check {
   file?(file: SourceFile): FileHit[];
   project?(project: Project): ProjectVerdict;
   /** A fault for `pawl selfcheck` at the end of `path`, or nothing if that is no place for one. `files` are all that are judged. */
-  sabotage?(site: { path: string; files: string[] }): Planted | undefined;
+  sabotage?(site: { path: string; files: string[]; go: GoModules }): Planted | undefined;
 }
 
-/** A repolint rule. */
-export interface LintRule<Options = JsonObject> {
+/** What every rule says of itself. */
+export interface RuleInfo {
   name: string;
   /** Raise it when a built-in rule starts to find more. It starts at 1. */
   version?: number;
   /** A rule that a later Pawl adds is never `default`, so that upgrading turns nothing on. */
   enabled?: "default" | "opt-in";
+  /** An `absolute` finding is never baselined. */
+  kind?: "absolute";
   /** What it asks of the code, and how to mend a finding. */
   wants: string;
   fix: string;
-  /** Its options, each described. `exclude` is added to every rule, and an option named `slack` is the ratchet's. */
-  options?: z.ZodRawShape;
+  /** Options of which at least one must be given. */
+  needsOneOf?: string[];
   /** Which changes of each option are tighter. */
   proofs?: Proofs;
+  sparesTests?: boolean;
+}
+
+/** A rule on one file's facts, or on the import graph. */
+export interface LintRule<Options = JsonObject> extends RuleInfo {
+  /** Its options, each described. `exclude` is added to every rule, and an option named `slack` is the ratchet's. */
+  options?: z.ZodRawShape;
   /** `size` findings may be split into pieces. An `edge`'s subject is a second file. */
   measures?: "size" | "edge";
-  sparesTests?: boolean;
   /** It reads the import graph, through `project`. */
   crossFile?: boolean;
   /** Globs in the options that must each match a file. */
@@ -97,9 +107,14 @@ export function defineRule<Shape extends z.ZodRawShape>(
 }
 
 /** All of a rule's options, as the config spells them. */
-export function optionsSchema(rule: LintRule): z.ZodObject {
+export function optionsSchema(rule: LintRule | ContractRule): z.ZodObject {
   const exclude = globList().optional().describe("Files that this rule leaves alone.");
-  return z.strictObject({ ...rule.options, exclude });
+  const own = "shape" in rule ? { ...rule.shape(), except: exceptionsSchema() } : rule.options;
+  const schema = z.strictObject({ ...own, exclude });
+  const { needsOneOf } = rule;
+  return needsOneOf
+    ? schema.refine((given) => needsOneOf.some((name) => name in given), `needs ${needsOneOf.join(" or ")}`)
+    : schema;
 }
 
 /** A custom rule's options, checked against its own schemas. */

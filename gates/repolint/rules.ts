@@ -1,4 +1,4 @@
-import type { LintRule } from "./rule.ts";
+import type { LintRule, RuleInfo } from "./rule.ts";
 import { banner } from "./rules/banner.ts";
 import { commentedCode } from "./rules/commented-code.ts";
 import { complexity } from "./rules/complexity.ts";
@@ -10,9 +10,14 @@ import { layering } from "./rules/layering.ts";
 import { marker } from "./rules/marker.ts";
 import { narrative } from "./rules/narrative.ts";
 import { orphan } from "./rules/orphan.ts";
+import { privateWord } from "./rules/private-word.ts";
+import { staleException } from "./rules/stale-exception.ts";
 import { unparsed } from "./rules/unparsed.ts";
 
-/** The built-in rules. */
+/** The rules that another rule's options turn on. */
+export const DERIVED_RULES: RuleInfo[] = [privateWord, staleException];
+
+/** The built-in rules on facts and on the import graph. */
 export const RULES: LintRule[] = [
   fileSize,
   functionSize,

@@ -9,6 +9,7 @@ export const STANDINGS = {
   g: "generated",
   v: "vendored",
   m: "minified",
+  t: "testdata",
 } as const;
 
 export type Standing = keyof typeof STANDINGS;
@@ -22,7 +23,7 @@ export interface FileRecord {
   standing: Standing;
 }
 
-/** What resolution saw: a digest of the JSON files' names, and the ids of those that it read. */
+/** What resolution saw: a digest of the manifests' names, and the ids of those that it read. */
 export interface Manifests {
   listing: string;
   reads: [path: string, id: string][];

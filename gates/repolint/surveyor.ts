@@ -36,7 +36,7 @@ export class Surveyor {
   readonly #context: GateContext;
   readonly #snapshot: Snapshot;
   readonly #inputs: Inputs;
-  /** A digest of the JSON files' names. */
+  /** A digest of the manifests' names. */
   readonly #listing: string;
   readonly #store: FactStore;
   readonly #linter: Linter;
@@ -49,7 +49,7 @@ export class Surveyor {
     this.#context = context;
     this.#snapshot = snapshot;
     this.#inputs = inputs;
-    this.#listing = digest(column(inputs.json));
+    this.#listing = digest(column(inputs.manifests));
     this.#store = new FactStore(context.cache);
     this.#linter = new Linter(config);
   }
@@ -176,7 +176,7 @@ export class Surveyor {
     );
     this.#context.progress("repolint: following imports");
     const links = new Map([...this.#loaded].map(([path, facts]) => [path, facts.links]));
-    const project = buildProject(this.#snapshot, links, this.#inputs.json);
+    const project = buildProject(this.#snapshot, links, this.#inputs.manifests);
     const reads = (): [string, string][] =>
       [...project.resolver.files.reads].map(([path, id]) => [path, id ?? "unread"]);
     return { ...this.#linter.lintProject(project), manifests: { listing, reads: reads() } };

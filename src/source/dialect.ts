@@ -1,14 +1,15 @@
 /**
- * How a file is read. The first four are parsed and judged. A `component` is read only for its imports,
+ * How a file is read. The first five are parsed and judged. A `component` is read only for its imports,
  * and a `reference` only for the source files that it names.
  */
-export type Dialect = "jsx" | "ts" | "tsx" | "dts" | "component" | "reference";
+export type Dialect = "jsx" | "ts" | "tsx" | "dts" | "go" | "component" | "reference";
 
 const DIALECTS: Record<Dialect, string> = {
   dts: String.raw`\.d\.(?:[cm]|\w+\.)?ts`,
   ts: String.raw`\.[cm]?ts`,
   tsx: String.raw`\.tsx`,
   jsx: String.raw`\.(?:[cm]?js|jsx)`,
+  go: String.raw`\.go`,
   component: String.raw`\.(?:vue|svelte|astro|mdx|html|g[jt]s|marko|ejs|hbs|njk|pug|liquid|twig|erb|htm)`,
   reference: [
     String.raw`\.(?<![-.]lock\.)(?:ya?ml|toml|sh|mk|tf)`,

@@ -1,3 +1,6 @@
+import { groupBy } from "../groups.ts";
+import type { Outline } from "./outline.ts";
+
 /** A first and a last line, both 1-based. */
 export type Span = [line: number, endLine: number];
 
@@ -26,6 +29,9 @@ export interface CommentFact {
 /** The name that stands for a whole module. */
 export const EVERYTHING = "*";
 
+/** The specifier under which a Go file lists what it uses of its own package. */
+export const OWN_PACKAGE = ".";
+
 /** One dependency on another module. */
 export interface ImportFact {
   specifier: string;
@@ -34,6 +40,8 @@ export interface ImportFact {
   names: string[];
   /** The names are only passed on, so this import is no use of them. */
   forwards?: true;
+  /** For a Go import with no alias, the package name under which `names` were found. */
+  assumed?: string | undefined;
   /** An index into the file's `sites`. */
   site: number;
 }
@@ -64,6 +72,10 @@ export interface Links {
   opaque?: true;
   /** It did not parse, so its imports are a guess from its text. */
   guessed?: true;
+  /** A Go file's package. */
+  package?: string;
+  /** It holds Go's `func main`. A `script` is kept out of builds by `//go:build ignore`. */
+  program?: "command" | "script";
 }
 
 /** What a line holds: code, nothing, only comment, or nothing inside a comment. */
@@ -82,6 +94,8 @@ export interface Facts {
   links: Links;
   /** Where the imports and exports are. */
   sites: Span[];
+  /** The topic that was asked for, in place of all of the above. */
+  outline?: Partial<Outline>;
 }
 
 /** Links to nothing, to be filled in. */
@@ -92,4 +106,17 @@ export function noLinks(): Links {
 /** The facts of a file that is read only for what it refers to. */
 export function linkFacts(links: Links): Facts {
   return { lines: "", functions: [], comments: [], links, sites: [] };
+}
+
+/** The answer to a request for one topic. */
+export function outlineFacts(outline: Partial<Outline>): Facts {
+  return { ...linkFacts(noLinks()), outline };
+}
+
+/** Marks the functions that share a name. */
+export function markNamesakes(functions: FunctionFact[]): FunctionFact[] {
+  for (const namesakes of groupBy(functions, ({ name }) => name).values()) {
+    if (namesakes.length > 1) for (const fact of namesakes) fact.ambiguous = true;
+  }
+  return functions;
 }

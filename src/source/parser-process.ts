@@ -1,8 +1,10 @@
 // The entry of the processes that parse. A native parser can crash on deep nesting, and only a process contains that.
 import { messageOf } from "../errors.ts";
 import { decode } from "../text.ts";
-import { linkFacts, type Facts } from "./facts.ts";
+import { linkFacts, outlineFacts, type Facts } from "./facts.ts";
+import type { GoReader } from "./go/facts.ts";
 import { isStackOverflow, JsReader } from "./js/facts.ts";
+import type { jsOutline } from "./js/outline.ts";
 import { hasGeneratedHeader } from "./origin.ts";
 import { pack } from "./packed.ts";
 import { TOO_DEEP, type Job, type Reply } from "./protocol.ts";
@@ -12,27 +14,35 @@ import { scanModule, scanReference, skimmedFacts, unparsedFacts } from "./scan.t
 const SKIM_AFTER = 200_000;
 
 const js = new JsReader();
+let go: GoReader | undefined;
+let outline: typeof jsOutline | undefined;
 
-function factsOf({ dialect, foreign, bytes }: Job): Facts {
+function factsOf({ dialect, foreign, topic, bytes }: Job): Facts {
   const text = decode(bytes);
   if (dialect === "component") return linkFacts(scanModule(text));
   if (dialect === "reference") return linkFacts(scanReference(text));
-  if (text.length > SKIM_AFTER && (foreign || hasGeneratedHeader(text))) return skimmedFacts(text);
+  if (!topic && text.length > SKIM_AFTER && (foreign || hasGeneratedHeader(text)))
+    return dialect === "go" ? go!.skim(text) : skimmedFacts(text);
   try {
-    return js.read(text, dialect);
+    if (dialect === "go") return go!.read(text, topic);
+    return js.read(text, dialect, topic && ((tree, lines) => outlineFacts(outline!(tree, { text, lines }, topic))));
   } catch (error) {
     if (isStackOverflow(error)) return unparsedFacts(text, 1, TOO_DEEP);
     throw error;
   }
 }
 
-function answer(jobs: Job[]): Reply {
+async function answer(jobs: Job[]): Promise<Reply> {
   try {
+    if (jobs.some(({ dialect }) => dialect === "go")) go ??= await (await import("./go/facts.ts")).openGoReader();
+    if (jobs.some(({ topic }) => topic)) outline ??= (await import("./js/outline.ts")).jsOutline;
     return { facts: jobs.map((job) => pack(factsOf(job))) };
   } catch (error) {
     return { error: messageOf(error) };
   }
 }
 
-process.on("message", (jobs: Job[]) => process.send!(answer(jobs)));
+// Replies go out in the order of the batches, also while a reader loads.
+let turn: Promise<unknown> = Promise.resolve();
+process.on("message", (jobs: Job[]) => (turn = turn.then(async () => process.send!(await answer(jobs)))));
 process.on("disconnect", () => process.exit());

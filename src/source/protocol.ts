@@ -1,10 +1,13 @@
 import type { Dialect } from "./dialect.ts";
+import type { Topic } from "./outline.ts";
 
 /** What a file's facts depend on, besides its bytes. */
 export interface Reading {
   dialect: Dialect;
   /** Its path shows that no rule judges it. */
   foreign: boolean;
+  /** Asks for one topic of its outline instead of the usual facts. */
+  topic?: Topic | undefined;
 }
 
 /** One file to be read into facts. */

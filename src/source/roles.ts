@@ -3,6 +3,8 @@ import { readText, type Snapshot } from "../repo/snapshot.ts";
 
 const TEST =
   /(?:^|\/)(?:__(?:tests?|mocks|fixtures|snapshots|testfixtures)__|tests?|e2e|cypress|fixtures)\/|(?:^|\/)test\.\w+$|[._](?:test|spec)\.\w+$|\.(?:\w+-(?:test|spec)|test-d|tests|cy|e2e|stories|story|bench)\.\w+$/i;
+const GO_TEST = /_test\.go$|(?:^|\/)(?:tests?|e2e|fixtures)\//;
+const GO_TESTDATA = /(?:^|\/)testdata\/.*\.go$/;
 const VENDORED = /(?:^|\/)(?:vendor|vendored|third[_-]party|bower_components|\.yarn)\/|(?:^|\/)\.pnp\.[\w.]+$/i;
 const GENERATED = /(?:^|\/)(?:dist|generated|__generated__|_generated)\/|[._](?:gen|generated|pb)\.(?:d\.)?\w+$/;
 const MINIFIED = /[.-]min\.[cm]?js$/i;
@@ -11,11 +13,11 @@ const MINIFIED = /[.-]min\.[cm]?js$/i;
 const ATTRIBUTES_FILE = ".gitattributes";
 
 /** Why no rule judges a file. */
-export type Foreign = "generated" | "vendored" | "minified";
+export type Foreign = "generated" | "vendored" | "minified" | "testdata";
 
 /** Whether a path is a test, or supports one, by the usual conventions. */
 export function isTest(path: string): boolean {
-  return TEST.test(path);
+  return (path.endsWith(".go") ? GO_TEST : TEST).test(path);
 }
 
 function attributeTest(snapshot: Snapshot, files: string[], attribute: string): (path: string) => boolean {
@@ -55,6 +57,7 @@ export function foreignByPath(snapshot: Snapshot, attributeFiles: string[]): (pa
 /** Tells the same from the path alone. */
 export function foreignByName(path: string): Foreign | undefined {
   if (VENDORED.test(path)) return "vendored";
+  if (GO_TESTDATA.test(path)) return "testdata";
   if (GENERATED.test(path)) return "generated";
   return MINIFIED.test(path) ? "minified" : undefined;
 }

@@ -1,4 +1,5 @@
 import { lineHits } from "../comment-hits.ts";
+import { filler } from "../planting.ts";
 import { defineRule } from "../rule.ts";
 
 const RULED = /^([-=*#~_/+─━═])\1{3,}|([-=*#~_/+─━═])\2{3,}$|^([-=*#~─━═])\3+ .+ \3{2,}$/u;
@@ -11,7 +12,7 @@ export const banner = defineRule({
   wants: "Comments hold no rows of separators. A file that needs them to be found in has more than one job.",
   fix: "Delete the row, or give the section a file of its own.",
   create: () => ({
-    sabotage: () => ({ fault: "a row of separators", append: "void 0;\n// ==== planted ====\n" }),
+    sabotage: ({ path }) => ({ fault: "a row of separators", append: `${filler(path)}// ==== planted ====\n` }),
     file: ({ facts }) =>
       lineHits(
         facts.comments,

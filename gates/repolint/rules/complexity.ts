@@ -1,4 +1,5 @@
 import { LIMIT_PROOFS, limitFor, limitOptions, overrideGlobs } from "../limits.ts";
+import { functionOf } from "../planting.ts";
 import { defineRule } from "../rule.ts";
 
 export const complexity = defineRule({
@@ -8,7 +9,7 @@ export const complexity = defineRule({
   measures: "size",
   sparesTests: true,
   wants:
-    "A function has few paths through it. As in ESLint's classic `complexity`, it starts at 1 and each `if`, loop, `case`, `catch`, `?:`, `&&`, `||`, `??`, `?.`, logical assignment and default value adds 1.",
+    "A function has few paths through it. As in ESLint's classic `complexity`, it starts at 1 and each `if`, loop, `case`, `catch`, `?:`, `&&`, `||`, `??`, `?.`, logical assignment and default value adds 1. Go is counted as gocyclo counts it: each `if`, `for`, `case`, `&&` and `||` adds 1, inside function literals too.",
   fix: "Move groups of branches into functions of their own, or replace a chain of conditions with a table.",
   options: limitOptions(30),
   proofs: LIMIT_PROOFS,
@@ -18,7 +19,7 @@ export const complexity = defineRule({
     return {
       sabotage: ({ path }) => ({
         fault: "a complex function",
-        append: `function planted(a) {\n${"  if (a) a++;\n".repeat(limitOf(path))}}\n`,
+        append: functionOf(path, "if (a) { return }\n".repeat(limitOf(path))),
       }),
       file({ path, facts }) {
         const limit = limitOf(path);

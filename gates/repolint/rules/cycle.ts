@@ -3,7 +3,7 @@ import { isCode } from "../../../src/source/dialect.ts";
 import type { ImportFact } from "../../../src/source/facts.ts";
 import type { Module, Project } from "../../../src/source/project.ts";
 import { pathsTo, reachable, tangles, type Graph } from "../graph.ts";
-import { importOf } from "../planting.ts";
+import { importOf, isGo } from "../planting.ts";
 import { defineRule, type ProjectHit } from "../rule.ts";
 
 const LONGEST_SHOWN = 6;
@@ -64,10 +64,13 @@ export const cycle = defineRule({
   create: () => ({
     sabotage({ path }) {
       const other = `${path}.planted.js`;
+      // Go's compiler refuses cycles, so beside a Go file the fault is a script that imports itself.
+      if (isGo(path))
+        return { fault: "a script's import cycle", append: "", files: { [other]: importOf(other, other) } };
       return { fault: "an import cycle", append: importOf(other, path), files: { [other]: importOf(path, other) } };
     },
     project(project) {
-      const modules = [...project.modules.values()];
+      const modules = [...project.modules.values()].filter(({ dialect }) => dialect !== "go");
       const sites = new Map(modules.map((module) => [module.path, loadedBy(module, project)]));
       const graph: Graph = new Map([...sites].map(([file, loaded]) => [file, [...loaded.keys()]]));
       const hits = tangles(graph).flatMap((tangle) => hitsIn(tangle, sites));

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { tighterWhen } from "../../../src/ratchet/settings.ts";
 import { commentHit, isLicence } from "../comment-hits.ts";
+import { filler } from "../planting.ts";
 import { defineRule } from "../rule.ts";
 
 const WHERE = { declaration: "on a declaration", other: "here", header: "for a file header" };
@@ -27,9 +28,9 @@ export const essay = defineRule({
   },
   proofs: { declaration: tighterWhen.lower, other: tighterWhen.lower, header: tighterWhen.lower },
   create: (limits) => ({
-    sabotage: () => ({
+    sabotage: ({ path }) => ({
       fault: "a long comment",
-      append: `void 0;\n${"// A line of prose.\n".repeat(limits.other + 1)}`,
+      append: filler(path) + "// A line of prose.\n".repeat(limits.other + 1),
     }),
     file: ({ facts }) =>
       facts.comments.flatMap((comment) => {

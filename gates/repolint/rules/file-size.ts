@@ -1,4 +1,5 @@
 import { countingOptions, countLines, LIMIT_PROOFS, limitFor, limitOptions, overrideGlobs } from "../limits.ts";
+import { filler } from "../planting.ts";
 import { defineRule } from "../rule.ts";
 
 export const fileSize = defineRule({
@@ -17,7 +18,7 @@ export const fileSize = defineRule({
     return {
       sabotage: ({ path }) => ({
         fault: "too many lines",
-        append: "void 0;\n".repeat(limitOf(path) + options.slack + 1),
+        append: filler(path).repeat(limitOf(path) + options.slack + 1),
       }),
       file({ path, facts }) {
         const limit = limitOf(path);

@@ -1,4 +1,5 @@
 import { countingOptions, countLines, LIMIT_PROOFS, limitFor, limitOptions, overrideGlobs } from "../limits.ts";
+import { filler, functionOf } from "../planting.ts";
 import { defineRule } from "../rule.ts";
 
 export const functionSize = defineRule({
@@ -18,7 +19,7 @@ export const functionSize = defineRule({
     return {
       sabotage: ({ path }) => ({
         fault: "a long function",
-        append: `function planted() {\n${"  void 0;\n".repeat(limitOf(path))}}\n`,
+        append: functionOf(path, filler(path).repeat(limitOf(path))),
       }),
       file({ path, facts }) {
         const limit = limitOf(path);

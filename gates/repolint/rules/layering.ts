@@ -7,7 +7,7 @@ import { tighterWhen, type Proof } from "../../../src/ratchet/settings.ts";
 import { isCode } from "../../../src/source/dialect.ts";
 import type { Module } from "../../../src/source/project.ts";
 import type { Resolution } from "../../../src/source/resolve/resolver.ts";
-import { importOf } from "../planting.ts";
+import { importOf, isGo } from "../planting.ts";
 import { defineRule, type ProjectHit } from "../rule.ts";
 
 const layerSchema = z.strictObject({
@@ -96,7 +96,7 @@ export const layering = defineRule({
       const hits = new Map<string, ProjectHit>();
       for (const [at, target] of targets.entries()) {
         const to = layerOf(target);
-        const subject = target.file ?? target.package ?? "";
+        const subject = target.folder === undefined ? (target.file ?? target.package ?? "") : target.folder || ".";
         const refused = to && !hits.has(subject) && refusal(from, to, path, target);
         if (refused)
           hits.set(subject, {
@@ -110,26 +110,28 @@ export const layering = defineRule({
     };
     // One file from each part of each layer, and one name for each pattern of packages.
     const samplesOf = memoize((files: string[]): Resolution[] => [
-      ...[...groupBy(files.filter(byPath), (file) => byPath(file)!.name + partOf(file, byPath(file)!)).values()].map(
-        ([file]) => ({ file }),
-      ),
+      ...[
+        ...groupBy(files.filter(byPath), (file) =>
+          [byPath(file)!.name, partOf(file, byPath(file)!), isGo(file)].join(),
+        ).values(),
+      ].map(([file]) => ({ file })),
       ...layers.flatMap(({ packages = [] }) =>
         packages.map((glob) => ({ package: glob.replace(/\*+/g, glob.startsWith("node:") ? "fs" : "planted") })),
       ),
     ]);
     return {
-      sabotage({ path, files }) {
+      sabotage({ path, files, go }) {
         const from = byPath(path);
         const target =
           from &&
           samplesOf(files).find((each) => {
             const to = layerOf(each);
-            return to && refusal(from, to, path, each);
+            return to && isGo(each.file ?? path) === isGo(path) && refusal(from, to, path, each);
           });
         return (
           target && {
             fault: "a forbidden import",
-            append: target.file ? importOf(target.file, path) : `import "${target.package}";\n`,
+            append: target.file ? importOf(target.file, path, go) : `import "${target.package}";\n`,
           }
         );
       },

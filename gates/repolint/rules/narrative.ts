@@ -2,6 +2,7 @@ import * as z from "zod";
 import { patternText } from "../../../src/config/globs.ts";
 import { tighterWhen } from "../../../src/ratchet/settings.ts";
 import { lineHits } from "../comment-hits.ts";
+import { filler } from "../planting.ts";
 import { defineRule } from "../rule.ts";
 
 const DIARY = [
@@ -28,7 +29,7 @@ export const narrative = defineRule({
     const diary = [DIARY.join("|"), ...patterns].map((source) => new RegExp(source, "i"));
     const isDiary = (text: string): boolean => diary.some((pattern) => pattern.test(text));
     return {
-      sabotage: () => ({ fault: "a diary comment", append: "void 0;\n// Phase 2 of the rewrite.\n" }),
+      sabotage: ({ path }) => ({ fault: "a diary comment", append: `${filler(path)}// Phase 2 of the rewrite.\n` }),
       file: ({ facts }) =>
         lineHits(facts.comments, isDiary, (subject) => `a comment tells the code's history: ${subject}`),
     };

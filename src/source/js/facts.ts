@@ -1,12 +1,12 @@
 import { parseSync, rawTransferSupported, type Node, type ParseResult, type ParserOptions } from "oxc-parser";
 import { commentFacts } from "../comments.ts";
-import { noLinks, type Facts, type Span } from "../facts.ts";
+import { markNamesakes, noLinks, type Facts, type Span } from "../facts.ts";
 import { Lines } from "../lines.ts";
 import { hasGeneratedHeader, looksMinified } from "../origin.ts";
 import { scanImports, unparsedFacts } from "../scan.ts";
 import { bindingCollector, type BindingState } from "./bindings.ts";
 import { isCommentedCode } from "./code-comment.ts";
-import { functionCollector, markNamesakes, type FunctionState } from "./functions.ts";
+import { functionCollector, type FunctionState } from "./functions.ts";
 import { runsNothing } from "./inert.ts";
 import { loadCollector, type LoadState } from "./loads.ts";
 import { ModuleStatements } from "./statements.ts";
@@ -46,13 +46,16 @@ export class JsReader {
   #parsed = 0;
   #rawWorks = true;
 
-  read(text: string, lang: Lang): Facts {
+  /** `instead` makes other facts of the tree than the usual ones. */
+  read(text: string, lang: Lang, instead?: (parsed: ParseResult, lines: Lines) => Facts): Facts {
     const lines = new Lines(text);
+    const factsOf = (parsed: ParseResult): Facts =>
+      instead?.(parsed, lines) ?? this.#collect(text, lang, parsed, lines);
     const asModule = this.#parse(text, { lang, sourceType: "module" });
     const [error] = errorsOf(asModule);
-    if (!error) return this.#collect(text, lang, asModule, lines);
+    if (!error) return factsOf(asModule);
     const asScript = this.#parse(text, { lang, sourceType: "commonjs" });
-    if (errorsOf(asScript).length === 0) return this.#collect(text, lang, asScript, lines);
+    if (errorsOf(asScript).length === 0) return factsOf(asScript);
     const cause = text.includes("\0") ? "it is not UTF-8 text" : error.message.replace(/\s+/g, " ");
     return unparsedFacts(text, lines.at(error.labels[0]?.start ?? 0), cause);
   }

@@ -1,5 +1,4 @@
 import type { Node } from "oxc-parser";
-import { groupBy } from "../../groups.ts";
 import type { FunctionFact } from "../facts.ts";
 import type { Lines } from "../lines.ts";
 import { qualifiedName } from "./names.ts";
@@ -76,12 +75,4 @@ export function functionCollector(): Collector<FunctionState> {
       PropertyDefinition: (node, state) => node.value && close(node, state),
     },
   };
-}
-
-/** Marks the functions that share a name. */
-export function markNamesakes(functions: FunctionFact[]): FunctionFact[] {
-  for (const namesakes of groupBy(functions, ({ name }) => name).values()) {
-    if (namesakes.length > 1) for (const fact of namesakes) fact.ambiguous = true;
-  }
-  return functions;
 }

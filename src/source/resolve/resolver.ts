@@ -9,6 +9,8 @@ import { candidatesFor, Tsconfigs } from "./tsconfig.ts";
 /** What a specifier names. With neither `file` nor `outside`, it is a guess such as a bundler's alias. */
 export interface Resolution {
   file?: string | undefined;
+  /** A Go package of this repository. `file` is then one of its files. */
+  folder?: string | undefined;
   /** The package that a bare specifier spells, as in `react` or `node:fs`. */
   package?: string | undefined;
   /** It is known to be no module of this repository: a dependency, a built-in or an asset. */

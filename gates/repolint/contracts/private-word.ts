@@ -1,0 +1,67 @@
+import { readFileSync, realpathSync } from "node:fs";
+import { relative, resolve, sep } from "node:path";
+import { PawlError } from "../../../src/errors.ts";
+import { digest } from "../../../src/repo/cache.ts";
+import { decode } from "../../../src/text.ts";
+import type { Contract, ContractHit, ContractVerdict } from "../contract.ts";
+import { plantIn } from "./faults.ts";
+import type { Sources } from "./sources.ts";
+import { matchesIn, sampleOf } from "./text.ts";
+
+interface WordList {
+  /** Its path from the root. */
+  path: string;
+  patterns: { line: number; regex: RegExp }[];
+}
+
+function readList(words: string, sources: Sources): WordList {
+  const refuse = (cause: string): PawlError => new PawlError("config", `the private word list ${words} ${cause}`);
+  let text: string;
+  try {
+    text = decode(readFileSync(resolve(sources.root, words)));
+  } catch (error) {
+    throw refuse(`cannot be read (${(error as NodeJS.ErrnoException).code})`);
+  }
+  const path = relative(sources.root, realpathSync(resolve(sources.root, words))).replaceAll(sep, "/");
+  if (sources.tracked([path])?.length) throw refuse("is tracked by git, which publishes it; untrack it and ignore it");
+  if (text.includes("\0")) throw refuse("is not UTF-8 text");
+  const patterns = text.split(/\r\n?|\n/).flatMap((written, at) => {
+    const source = written.trim();
+    try {
+      return source === "" || source.startsWith("#") ? [] : [{ line: at + 1, regex: new RegExp(source, "gim") }];
+    } catch {
+      // The engine's own message would quote the pattern.
+      throw refuse(`has an invalid regular expression on line ${at + 1}`);
+    }
+  });
+  if (patterns.length === 0) throw refuse("holds no pattern");
+  return { path, patterns };
+}
+
+export const privateWord: Contract<{ words: string }> = {
+  async check({ words }, sources): Promise<ContractVerdict> {
+    if (!sources.mayReach(words)) return { hits: [], examined: {}, skipped: [""] };
+    const { path: own, patterns } = readList(words, sources);
+    const hitsIn = (text: string, file: string, what: string): ContractHit[] =>
+      patterns.flatMap(({ line: entry, regex }) =>
+        [...new Set(matchesIn(text, regex).map(({ line }) => line))].map((line) => {
+          const subject = `entry ${entry}`;
+          return { file, line, subject, message: `${what} matches line ${entry} of the private word list` };
+        }),
+      );
+    const files = sources.list((path) => path !== own && !/(?:^|\/)node_modules\//.test(path));
+    const inside = await sources.scan(files, {
+      name: digest(patterns.map(({ line, regex }) => line + regex.source).join("\n")),
+      answer: ({ path, text }) => hitsIn(text, path, "this line"),
+    });
+    const hits = [...files.flatMap((path) => hitsIn(path, path, "the file's name")), ...inside];
+    const redact = (text: string): string =>
+      patterns.reduce((now, { regex }) => now.replace(regex, (found) => found && "***"), text);
+    return { hits, examined: { patterns: patterns.length, files: files.length }, ...(hits.length > 0 && { redact }) };
+  },
+  async faults({ words }, sources, hosts) {
+    const { patterns } = readList(words, sources);
+    const samples = patterns.map(({ regex }) => sampleOf(regex.source));
+    return plantIn(hosts, sources, "a private word", () => `/*\n${samples.join("\n")}\n*/\n`);
+  },
+};

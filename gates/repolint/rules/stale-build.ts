@@ -1,0 +1,26 @@
+import * as z from "zod";
+import { globList } from "../../../src/config/globs.ts";
+import { tighterWhen } from "../../../src/ratchet/settings.ts";
+import { defineContract, type OptionsOf } from "../contract.ts";
+
+const shape = () => ({
+  builds: z
+    .array(z.strictObject({ output: z.string().min(1), sources: globList().min(1), message: z.string().optional() }))
+    .min(1)
+    .describe("Each has an `output` file or folder, its `sources`, and may have a `message`."),
+});
+
+export type StaleOptions = OptionsOf<typeof shape>;
+
+export const staleBuild = defineContract({
+  name: "stale-build",
+  kind: "absolute",
+  wants:
+    "A declared output exists and is no older than its sources. It is never baselined, since it describes one disk.",
+  fix: "Build it again.",
+  shape,
+  proofs: { builds: tighterWhen.more },
+  everywhere: true,
+  reaches: ({ builds }) => builds.map(({ output }) => output),
+  load: async () => (await import("../contracts/stale-build.ts")).staleBuild,
+});
