@@ -28,8 +28,8 @@ function sourcesOf(module: string, snapshot: Snapshot, resolver: Resolver): stri
 }
 
 function hashesIn(snapshot: Snapshot): (module: string) => string | undefined {
-  const { modules, json } = listInputs(snapshot);
-  const resolver = new Resolver(new ProjectFiles(snapshot, modules, json));
+  const { modules, manifests } = listInputs(snapshot);
+  const resolver = new Resolver(new ProjectFiles(snapshot, modules, manifests));
   return (module) =>
     modules.includes(module) ? digest(JSON.stringify(sourcesOf(module, snapshot, resolver))).slice(0, 16) : undefined;
 }
