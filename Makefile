@@ -5,7 +5,7 @@ PEERS := bench/peers/node_modules/.package-lock.json
 SOURCE_FOLDERS := $(wildcard bin src gates probes)
 SOURCES := $(shell find $(SOURCE_FOLDERS) -type d -o -name '*.ts' ! -name '*.test.ts') rolldown.config.ts
 
-.PHONY: check test build lint format bench scaling agreement soak conformance bench-covergate
+.PHONY: check test build lint format bench scaling agreement soak conformance bench-covergate bench-go
 
 # Pawl's gates, on Pawl.
 check: $(BUILT)
@@ -38,6 +38,9 @@ scaling: $(BUILT)
 
 agreement: $(BUILT) $(PEERS)
 	$(BIN)/jiti bench/agreement.ts "$(REPO)"
+
+bench-go: $(BUILT)
+	$(BIN)/jiti bench/go.ts "$(REPO)"
 
 bench-covergate: $(BUILT) $(PEERS)
 	$(BIN)/jiti bench/covergate.ts

@@ -54,11 +54,15 @@ function holdingOfText(path: string, text: string): Holding {
     : "nothing";
 }
 
+function isScript(path: string): boolean {
+  return isCode(dialectOf(path)) && dialectOf(path) !== "go";
+}
+
 /** What each file holds. One that cannot be read or parsed is taken to hold code. */
 export async function holdingsOf(paths: string[], snapshot: Snapshot, cache: Cache): Promise<Map<string, Holding>> {
   const holdings = new Map<string, Holding>();
-  const parsed = paths.filter((path) => isCode(dialectOf(path)));
-  for (const path of paths.filter((each) => !isCode(dialectOf(each)))) {
+  const parsed = paths.filter(isScript);
+  for (const path of paths.filter((each) => !isScript(each))) {
     const [content] = snapshot.read([path]);
     holdings.set(path, content && "bytes" in content ? holdingOfText(path, decode(content.bytes)) : "code");
   }
