@@ -18,6 +18,7 @@ test("complexity is counted as gocyclo counts it, in Go of any age", () => {
 	select { case <-c: ; default: }
 	_ = func() { if a {} }
 	_, _ = new(1 + 2), new([]byte)
+	_, _ = make(n - 1), make(map[string]int, 1)
 }
 func (s Store[T]) Map[U any](a bool) { if a {} }
 const ( A = iota; B )
@@ -26,8 +27,8 @@ var cmd = Command{Run: func(a bool) { for a {} }}`);
     const findings = found({ "a.go": saved }, { complexity: { limit: 1 } }, "complexity,unparsed");
     expect(findings.map(({ subject, value, line }) => [subject, value, line])).toEqual([
       ["Store.Get", 10, 3],
-      ["Store.Map", 2, 12],
-      ["cmd.Run", 2, 14],
+      ["Store.Map", 2, 13],
+      ["cmd.Run", 2, 15],
     ]);
   }
 });
@@ -49,7 +50,7 @@ import "C"
 //	total := Sum(1, 2)
 func Sum() {
 	// O(n)
-	// x = y
+	// GOMAXPROCS=10 go test
 	_ = 1
 	// if err := run(); err != nil {
 	// 	return err

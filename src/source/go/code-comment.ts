@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { firstError, type ParseGo } from "./grammar.ts";
+import type { ParseGo } from "./grammar.ts";
 import { partsOf } from "./syntax.ts";
 
 const HAS_SYNTAX = /[=({]|"$|",$/m;
@@ -35,10 +35,10 @@ export function isCommentedGo(lines: string[], parse: ParseGo): boolean {
   const text = lines.join("\n").trim();
   if (!HAS_SYNTAX.test(text) || STARTS_AS_PROSE.test(text)) return false;
   if (/^(?:\w+|"[^"]*"):\s+(?![a-z]+,$)[^]*,$/.test(text))
-    return parse(`var _ = T{\n${text}\n}`, (root) => !firstError(root));
+    return parse(`var _ = T{\n${text}\n}`, (root) => !root.hasError);
   // The grammar takes statements at the top of a file too.
   return parse(/^case .*:/.test(text) ? `switch {\n${text}\n}` : text, (root) => {
     const statements = partsOf(root);
-    return !firstError(root) && !statements.some(isProse) && statements.some(isCodeStatement);
+    return !root.hasError && !statements.some(isProse) && statements.some(isCodeStatement);
   });
 }

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { Language, Parser, type Node } from "web-tree-sitter";
 
-// The grammar predates `new(value)` and generic methods. Both are respelt at the same length, so offsets hold.
-const NEW_OF_VALUE = /\bnew\((?![*[A-Za-z_](?:[\w.*[\] <-]|\{\})*\))/g;
+// The grammar knows no `new(value)`, shadowed `make` or generic method. They are respelt at the same length, so offsets hold.
+const NEW_OF_VALUE = /\b(?:new|make)(?=\((?![*[A-Za-z_](?:[\w.*[\] ]|<-|\{\})*[,)]))/g;
 const METHOD_TYPE_PARAMETERS = /^(func\s*\([^()]*\)\s*[\p{L}\d_]+)(\[(?:[^[\]]|\[[^[\]]*\])*\])/gmu;
 
 function respelt(text: string): string {
   return text
-    .replace(NEW_OF_VALUE, "neW(")
+    .replace(NEW_OF_VALUE, (name) => name.toUpperCase())
     .replace(METHOD_TYPE_PARAMETERS, (_, head: string, list: string) => head + list.replace(/./g, " "));
 }
 

@@ -61,7 +61,8 @@ export class GoModules {
       );
       // With the go.mod above the root or missing, only the end of a path can tell.
       const tails = own ? [] : [...path.matchAll(/\//g)].map(({ index }) => path.slice(index + 1));
-      const folder = [...declared, ...(/^[^/]*\./.test(path) ? tails : [])].find((each) => this.packages.has(each));
+      const likely = tails.filter((tail) => /^[^/]*\./.test(path) || tail.includes("/"));
+      const folder = [...declared, ...likely].find((each) => this.packages.has(each));
       return folder === undefined
         ? { package: path, outside: true }
         : { package: path, folder, file: this.packages.get(folder)![0] };
