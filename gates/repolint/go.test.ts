@@ -18,7 +18,7 @@ test("complexity is counted as gocyclo counts it, in Go of any age", () => {
 	select { case <-c: ; default: }
 	_ = func() { if a {} }
 	_, _ = new(1 + 2), new([]byte)
-	_, _ = make(n - 1), make(map[string]int, 1)
+	_ = []any{make(n - 1), make(map[string]func(), 1), new(struct{ T }), new([]int{1}), new(f(1))}
 }
 func (s Store[T]) Map[U any](a bool) { if a {} }
 const ( A = iota; B )

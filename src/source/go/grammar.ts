@@ -2,7 +2,12 @@ import { readFileSync } from "node:fs";
 import { Language, Parser, type Node } from "web-tree-sitter";
 
 // The grammar knows no `new(value)`, shadowed `make` or generic method. They are respelt at the same length, so offsets hold.
-const NEW_OF_VALUE = /\b(?:new|make)(?=\((?![*[A-Za-z_](?:[\w.*[\] ]|<-|\{\})*[,)]))/g;
+const TYPE_ARGUMENT = [
+  String.raw`(?:struct|func|interface|chan)\b|<-`,
+  String.raw`(?:map)?\[(?![^()\n]*\w(?<!struct|interface)\{)`,
+  String.raw`[*A-Za-z_][\w.*[\] ]*[,)]`,
+];
+const NEW_OF_VALUE = new RegExp(String.raw`\b(?:new|make)(?=\((?!${TYPE_ARGUMENT.join("|")}))`, "g");
 const METHOD_TYPE_PARAMETERS = /^(func\s*\([^()]*\)\s*[\p{L}\d_]+)(\[(?:[^[\]]|\[[^[\]]*\])*\])/gmu;
 
 function respelt(text: string): string {
