@@ -41,7 +41,7 @@ export interface ActiveRule {
 
 function ruleSchema(rule: LintRule | ContractRule): z.ZodType {
   const options = "shape" in rule ? z.lazy(() => optionsSchema(rule)) : optionsSchema(rule);
-  const choice = z.union([z.literal("off"), options], {
+  const choice = z.union([z.enum(["on", "off"]), options], {
     error: 'expected "on", "off" or an object of options',
   });
   const fallback = rule.enabled === "default" ? "on" : "off";
@@ -50,7 +50,8 @@ function ruleSchema(rule: LintRule | ContractRule): z.ZodType {
 
 function customSchema(): z.ZodType {
   const module = z.string().transform((path) => joinPath("", path));
-  return z.preprocess((value) => (typeof value === "string" ? { module: value } : value), z.looseObject({ module }));
+  const error = "expected the path of a module, or an object with `module` and options";
+  return z.union([module.transform((path) => ({ module: path })), z.looseObject({ module })], { error });
 }
 
 function checkCustomNames(custom: object, context: z.RefinementCtx): void {

@@ -100,5 +100,10 @@ export function definePawl(root: Command, program: Program): void {
     .action(async (paths: string[], flags: Flags) =>
       (await import("./merge-reports.ts")).mergeReportsAction(program, paths, flags),
     );
+  withCommonFlags(root.command("schema"))
+    .description("print the JSON Schema of pawl.json")
+    .action(async (flags: Flags) =>
+      printAnswer(await (await import("./schema.ts")).configJsonSchema(program.listings), formatOf(flags)),
+    );
   defineGitCommands(root, program);
 }

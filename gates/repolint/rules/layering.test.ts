@@ -1,6 +1,8 @@
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { initialised, project, since } from "../../../test/project.ts";
 import { withRules } from "../../../test/samples.ts";
+import { layersTighter, mayImport } from "../layers.ts";
 
 const layered = (layers) => withRules({ layering: { layers } });
 const messages = (files, layers) =>
@@ -74,4 +76,40 @@ test("allowing less is free, and allowing more is a widening", () => {
   expect(since(repo.write(allowing(["db"])).json("repolint"))).toContain(
     "worse settings pawl.json rules.layering.layers",
   );
+});
+
+test("carving a lower layer out of another is tighter, and a higher one is not", () => {
+  const before = [
+    { name: "ui", paths: ["ui"], rank: 2 },
+    { name: "src", paths: ["src"], rank: 1 },
+  ];
+  const carved = (rank) => before.toSpliced(1, 0, { name: "inner", paths: ["src/inner/**"], rank });
+  expect([0, 3].map((rank) => layersTighter(before, carved(rank)))).toEqual([true, false]);
+});
+
+test("layers that are proven tighter allow no import that was refused", () => {
+  const files = ["a/1", "a/x/1", "a/y/1", "b/1", "c/1"];
+  const shape = fc.record({
+    paths: fc.subarray(["a", "a/x", "a/y", "b", "c"], { minLength: 1, maxLength: 2 }),
+    rank: fc.constantFrom(undefined, 0, 1, 2),
+    allow: fc.option(fc.subarray(["l0", "l1", "added"]), { nil: undefined }),
+  });
+  const allows = (layers, ...edge) => {
+    const [from, to] = edge.map((file) =>
+      layers.find(({ paths }) => paths.some((path) => file.startsWith(`${path}/`))),
+    );
+    return !from || !to || mayImport(from, to);
+  };
+  let proven = 0;
+  fc.assert(
+    fc.property(fc.array(shape, { minLength: 1, maxLength: 3 }), shape, fc.nat(3), (shapes, added, at) => {
+      const before = shapes.map((each, index) => ({ ...each, name: `l${index}` }));
+      const after = before.toSpliced(at, 0, { ...added, name: "added" });
+      fc.pre(layersTighter(before, after));
+      proven++;
+      return files.every((from) => files.every((to) => !allows(after, from, to) || allows(before, from, to)));
+    }),
+    { numRuns: 2000 },
+  );
+  expect(proven).toBeGreaterThan(1000);
 });

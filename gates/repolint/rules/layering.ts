@@ -2,11 +2,10 @@ import * as z from "zod";
 import { suggest } from "../../../src/config/explain.ts";
 import { globList, matchGlobs } from "../../../src/config/globs.ts";
 import { groupBy, memoize } from "../../../src/groups.ts";
-import { sameJson, type Json } from "../../../src/json.ts";
-import { tighterWhen, type Proof } from "../../../src/ratchet/settings.ts";
 import { isCode } from "../../../src/source/dialect.ts";
 import type { Module } from "../../../src/source/project.ts";
 import type { Resolution } from "../../../src/source/resolve/resolver.ts";
+import { layersTighter, mayImport, type Layer } from "../layers.ts";
 import { importOf, isGo } from "../planting.ts";
 import { defineRule, type ProjectHit } from "../rule.ts";
 
@@ -18,8 +17,6 @@ const layerSchema = z.strictObject({
   allow: z.array(z.string()).optional(),
   isolate: z.boolean().optional(),
 });
-
-type Layer = z.output<typeof layerSchema>;
 
 function checkLayers(layers: Layer[], context: z.RefinementCtx): void {
   const names = layers.map(({ name }) => name);
@@ -36,16 +33,6 @@ function checkLayers(layers: Layer[], context: z.RefinementCtx): void {
   }
 }
 
-/** The same layers in the same order, of which none allows more. Layers added at the end only take in free files. */
-const layersTighter: Proof = (from, to) =>
-  (from as Layer[]).every(({ allow, isolate, ...fixed }, at) => {
-    const { allow: allowNow, isolate: isolateNow, ...fixedNow } = (to as Layer[])[at] ?? { name: "" };
-    const wasFree = allow === undefined && fixed.rank === undefined;
-    const isFree = allowNow === undefined && fixed.rank === undefined;
-    const allowsNoMore = wasFree || (!isFree && tighterWhen.fewer(allow, allowNow));
-    return sameJson(fixed as Json, fixedNow as Json) && allowsNoMore && (!isolate || isolateNow === true);
-  });
-
 /** The part of an isolated layer that a file is in: its path up to the first folder that a wildcard matched. */
 function partOf(path: string, { paths = [] }: Layer): string {
   const glob = paths.length === 1 ? paths[0]! : (paths.find((each) => matchGlobs([each])(path)) ?? "*");
@@ -61,9 +48,7 @@ function refusal(from: Layer, to: Layer, file: string, target: Resolution): stri
     const apart = from.isolate && target.file && partOf(file, from) !== partOf(target.file, from);
     return apart ? `the parts of ${from.name} may not import each other` : undefined;
   }
-  const isFree = from.rank === undefined && from.allow === undefined;
-  const isAbove = from.rank !== undefined && to.rank !== undefined && from.rank > to.rank;
-  return isFree || isAbove || from.allow?.includes(to.name) ? undefined : `${from.name} may not import ${to.name}`;
+  return mayImport(from, to) ? undefined : `${from.name} may not import ${to.name}`;
 }
 
 function layerFinder(layers: Layer[], field: "paths" | "packages"): (name: string | undefined) => Layer | undefined {
@@ -86,7 +71,7 @@ export const layering = defineRule({
       .superRefine(checkLayers)
       .describe("Each has a `name`, `paths` or `packages`, and any of `rank`, `allow` and `isolate`."),
   },
-  proofs: { layers: layersTighter },
+  proofs: { layers: (from, to) => layersTighter(from as unknown as Layer[], to as unknown as Layer[]) },
   globs: ({ layers }) => layers.flatMap(({ paths = [] }) => paths),
   create({ layers }) {
     const byPath = layerFinder(layers, "paths");
