@@ -1,11 +1,12 @@
 BIN := node_modules/.bin
 INSTALLED := node_modules/.package-lock.json
 BUILT := dist/types/bin/index.d.ts
+RUNTIMES := fixtures/runtimes/node_modules/.built
 PEERS := bench/peers/node_modules/.package-lock.json
 SOURCE_FOLDERS := $(wildcard bin src gates probes)
 SOURCES := $(shell find $(SOURCE_FOLDERS) -type d -o -name '*.ts' ! -name '*.test.ts') rolldown.config.ts
 
-.PHONY: check test build lint format bench scaling agreement soak conformance bench-covergate bench-go
+.PHONY: check test build lint format bench scaling agreement soak runtimes conformance bench-covergate bench-go
 
 # Pawl's gates, on Pawl.
 check: $(BUILT)
@@ -28,6 +29,10 @@ format: $(INSTALLED)
 ROUNDS := 10
 soak: $(BUILT)
 	$(BIN)/jiti probes/runtime-resume/soak.ts $(ROUNDS)
+
+# The shipped adapters, on the real runtimes. VITEST_FLAGS=--update rewrites the table in the docs.
+runtimes: $(BUILT) $(RUNTIMES)
+	$(BIN)/vitest run --mode runtimes $(VITEST_FLAGS)
 
 # These take REPO=path, a git checkout to measure on.
 bench: $(BUILT) $(PEERS)
@@ -55,6 +60,12 @@ $(INSTALLED): package.json package-lock.json
 
 $(BUILT): $(INSTALLED) $(SOURCES)
 	npm run --silent prepare
+	touch $@
+
+# Only better-sqlite3 may run a script. It is compiled, so that nothing comes from outside the registry, and quickly.
+$(RUNTIMES): fixtures/runtimes/package.json
+	cd fixtures/runtimes && npm install --ignore-scripts --no-audit --no-fund
+	cd fixtures/runtimes/node_modules/better-sqlite3 && CFLAGS=-O0 CXXFLAGS=-O0 npm run build-release
 	touch $@
 
 $(PEERS): bench/peers/package.json

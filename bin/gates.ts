@@ -20,6 +20,7 @@ export const GATES: GateListing[] = [
   {
     name: "runtime-resume",
     summary: "kill an agent runtime's process, and report what the next one can still prove",
+    isProbe: true,
     load: async () => (await import("../probes/runtime-resume/gate.ts")).runtimeResume(),
   },
 ];

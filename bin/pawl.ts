@@ -2,4 +2,16 @@
 import { main } from "../src/cli/main.ts";
 import { GATES } from "./gates.ts";
 
-void main("pawl", GATES);
+void main("pawl", GATES, [
+  {
+    name: "probe",
+    summary: "run a one-off probe, scaffold one, or list the built-in ones",
+    define: async (command, program) =>
+      (await import("../probes/harness/command.ts")).defineProbeCommand(command, program),
+  },
+  {
+    name: "falsify",
+    summary: "run a reproducer on two revisions, and say whether it shows a fault and its fix",
+    define: async (command) => (await import("../src/cli/falsify.ts")).defineFalsify(command),
+  },
+]);

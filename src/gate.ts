@@ -7,7 +7,7 @@ import type { Cache } from "./repo/cache.ts";
 import type { LineRanges } from "./repo/changes.ts";
 import type { Edits } from "./repo/overlay.ts";
 import type { Snapshot } from "./repo/snapshot.ts";
-import type { Table } from "./report/report.ts";
+import type { Report, Table } from "./report/report.ts";
 
 /** The part of a gate's work that a run asks about. The core filters by it, so a gate may ignore it. */
 export interface Narrowing {
@@ -48,6 +48,8 @@ export interface Measurement<F extends Finding = Finding> extends Observation<F>
   files: string[];
   /** Counts of what was examined, by a plural noun, within the narrowing. */
   examined: Record<string, number>;
+  /** What the headline says in place of the count of findings, where most of them are sound: "0 defects". */
+  tally?: string;
   details?: JsonObject;
   /** The rules that this view cannot answer. Their entries must be out of scope. */
   unanswered?: string[];
@@ -76,17 +78,24 @@ export interface GateFlag {
   answer?(flags: Record<string, unknown>): Promise<Answer>;
 }
 
+/** What a subcommand is given. One that calls neither function needs no repository. */
+export interface SubcommandContext {
+  flags: Record<string, unknown>;
+  /** The words that start the gate again from the user's shell. */
+  command: string;
+  measure(): Promise<Measurement>;
+  /** The gate's section of the config, and the root that holds it. */
+  configured(): Promise<{ root: string; config: unknown }>;
+}
+
 /** A subcommand of a gate, such as `repolint explain`. One named `list` replaces the common one. */
 export interface Subcommand {
   /** Its name and arguments, as commander spells them. */
   usage: string;
   summary: string;
   flags?: GateFlag[];
-  /** `measure` opens the repository, so a subcommand that never calls it needs none. */
-  run(
-    args: string[],
-    context: { flags: Record<string, unknown>; measure(): Promise<Measurement> },
-  ): Answer | Promise<Answer>;
+  /** A report is printed in any format, and sets the exit code. */
+  run(args: string[], context: SubcommandContext): Answer | Promise<Answer | Report>;
 }
 
 /** A fault that must turn one rule red. Of several for a rule, the first that does is enough. */
@@ -132,6 +141,7 @@ export interface Gate<Config = unknown> {
 export interface GateListing {
   name: string;
   summary: string;
+  isProbe?: true;
   load(): Promise<Gate>;
 }
 

@@ -30,3 +30,5 @@ jobs:
       - run: make lint
       - run: make check PAWL_FLAGS="--fetch-base --format github"
       - run: make test
+      - if: runner.os == 'Linux'
+        run: make runtimes

@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import type { Gate, GateListing } from "../gate.ts";
+import type { Gate, GateFlag, GateListing } from "../gate.ts";
 import type { Program } from "./actions.ts";
 import {
   commaList,
@@ -10,13 +10,23 @@ import {
   withWideningFlags,
   type Flags,
 } from "./flags.ts";
-import { printAnswer } from "./terminal.ts";
+import { programWords } from "./invocation.ts";
+import { printAnswer, printOutcome } from "./terminal.ts";
 
 // Help and usage errors should not pay for the schemas and the ratchet, nor a check for the other commands.
 const actions = () => import("./actions.ts");
 const chores = () => import("./chores.ts");
 
 const UPDATE = "record improvements and moves; refuse anything worse";
+
+/** Gives a command flags of its own. */
+export function addFlags(command: Command, flags: GateFlag[]): Command {
+  for (const { usage, summary, isList } of flags) {
+    if (isList) command.option(usage, summary, commaList);
+    else command.option(usage, summary);
+  }
+  return command;
+}
 
 function selectedWords(command: Command, { flags = [] }: Gate): string[] {
   return command.options.flatMap((option) => {
@@ -36,17 +46,22 @@ export async function defineGate(command: Command, program: Program, listing: Ga
       if (asked?.answer) printAnswer(await asked.answer(flags), formatOf(flags));
       else await (await actions()).gateAction(program, listing, { ...flags, selected: selectedWords(command, gate) });
     });
-  for (const { usage, summary, isList } of gate.flags ?? []) {
-    if (isList) command.option(usage, summary, commaList);
-    else command.option(usage, summary);
-  }
+  addFlags(command, gate.flags ?? []);
   for (const { usage, summary, flags: own = [], run } of gate.subcommands ?? []) {
     const subcommand = withCommonFlags(command.command(usage).description(summary));
-    for (const flag of own) subcommand.option(flag.usage, flag.summary);
+    addFlags(subcommand, own);
     subcommand.action(async () => {
       const flags = subcommand.optsWithGlobals();
       const measure = async () => (await actions()).measureAction(program, gate, flags);
-      printAnswer(await run(subcommand.args, { flags, measure }), formatOf(flags));
+      const configured = async () =>
+        (await actions()).inSession(program, { base: false, ...flags }, async (session) => ({
+          root: session.repo.root,
+          config: session.config().section(gate.name, gate.schema),
+        }));
+      const words = programWords(program.name) + (program.name === gate.name ? "" : ` ${gate.name}`);
+      const result = await run(subcommand.args, { flags, command: words, measure, configured });
+      if ("status" in result) printOutcome(result, formatOf(flags));
+      else printAnswer(result, formatOf(flags));
     });
   }
   if (command.commands.some((subcommand) => subcommand.name() === "list")) return;

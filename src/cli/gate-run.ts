@@ -100,7 +100,7 @@ export class GateRun {
 
   /** A report of the selected findings, with nothing said yet of the baseline. */
   async report(status: Status): Promise<Report> {
-    const { findings, examined, details = {}, tables = [], unanswered = [] } = await this.measurement();
+    const { findings, examined, tally, details = {}, tables = [], unanswered = [] } = await this.measurement();
     const selects = this.selection.keyTest(this.policy.rules);
     const shown = findings.filter(selects).map(describeFinding).toSorted(byPlace);
     const notes =
@@ -108,7 +108,7 @@ export class GateRun {
         ? [`A revision cannot answer these rules, so they were not judged: ${unanswered.join(", ")}.`]
         : [];
     const { revision } = this.session.tree;
-    const report = { ...emptyReport(this.gate.name, status), examined, details, tables, findings: shown, notes };
+    const report = { ...emptyReport(this.gate.name, status), examined, tally, details, tables, findings: shown, notes };
     return { ...report, revision: revision?.slice(0, 7), base: this.session.base?.tree.revision };
   }
 

@@ -9,7 +9,19 @@ import { defineGate, definePawl } from "./commands.ts";
 import { formatIn, withTwoDashes } from "./flags.ts";
 import { EXIT_CODES, guardOutput, printOutcome } from "./terminal.ts";
 
-async function dispatch(program: Program, listing: GateListing | undefined, args: string[]): Promise<void> {
+/** A command of `pawl` that is no gate. It is loaded only when it is run. */
+export interface Tool {
+  name: string;
+  summary: string;
+  define(command: Command, program: Program): Promise<void>;
+}
+
+async function dispatch(
+  program: Program,
+  listing: GateListing | undefined,
+  args: string[],
+  tools: Tool[],
+): Promise<void> {
   const root = new Command(program.name).version(manifest.version).enablePositionalOptions().exitOverride();
   root.configureOutput({ outputError: () => {} });
   if (listing?.name === program.name) await defineGate(root, program, listing);
@@ -18,6 +30,10 @@ async function dispatch(program: Program, listing: GateListing | undefined, args
     for (const each of program.listings) {
       const command = root.command(each.name).description(each.summary);
       if (each === listing) await defineGate(command, program, each);
+    }
+    for (const { name, summary, define } of tools) {
+      const command = root.command(name).description(summary);
+      if (args.slice(0, 2).includes(name)) await define(command, program);
     }
   }
   await root.parseAsync(withTwoDashes(args, root), { from: "user" });
@@ -38,7 +54,7 @@ function endedEarly(): void {
 }
 
 /** Runs `pawl`, or one gate's own command, on this process's arguments. */
-export async function main(name: string, listings: GateListing[]): Promise<void> {
+export async function main(name: string, listings: GateListing[], tools: Tool[] = []): Promise<void> {
   const args = process.argv.slice(2);
   const named = name === "pawl" ? args[args[0] === "help" ? 1 : 0] : name;
   const listing = listings.find((each) => each.name === named);
@@ -47,7 +63,7 @@ export async function main(name: string, listings: GateListing[]): Promise<void>
   (Module as { enableCompileCache?: () => void }).enableCompileCache?.();
   process.on("exit", endedEarly);
   try {
-    await dispatch({ name, listings }, listing, args);
+    await dispatch({ name, listings }, listing, args, tools);
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
     if (error instanceof CommanderError && error.code === "commander.help")

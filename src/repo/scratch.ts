@@ -17,7 +17,7 @@ import type { Edits } from "./overlay.ts";
 import type { Repo } from "./repo.ts";
 
 /** Links each installed package, and leaves out the caches that tools write beside them. A workspace's link leads into the copy. */
-function linkPackages(from: string, to: string): void {
+export function linkPackages(from: string, to: string): void {
   mkdirSync(to, { recursive: true });
   for (const entry of readdirSync(from, { withFileTypes: true })) {
     const [source, target] = [join(from, entry.name), join(to, entry.name)];

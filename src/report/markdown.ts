@@ -35,7 +35,9 @@ function section(report: Report): string[] {
   return [
     `### ${gate}: ${STATUS_WORDS[status]}`,
     "",
-    ...(examined ? [`Examined ${examined}, with ${plural(report.findings.length, "finding")}.`, ""] : []),
+    ...(examined
+      ? [`Examined ${examined}, with ${report.tally ?? plural(report.findings.length, "finding")}.`, ""]
+      : []),
     ...(error?.split("\n").flatMap((line) => [code(line), ""]) ?? []),
     ...table({
       title: "Since the baseline:",

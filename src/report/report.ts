@@ -56,6 +56,8 @@ export interface Report {
   /** The merge base, if there was one. */
   base?: string | undefined;
   examined: Record<string, number>;
+  /** Said in place of the count of findings. */
+  tally?: string | undefined;
   findings: ReportedFinding[];
   since: Moved[];
   /** What is looser than at the merge base and has an excuse, for the reviewer. */

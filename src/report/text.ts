@@ -82,7 +82,7 @@ function reportLines(report: Report, colour: boolean): string[] {
   const examined = examinedText(report);
   const counts =
     examined &&
-    ` (${examined}, ${plural(report.findings.length, "finding")}${base ? `; base ${base.slice(0, 7)}` : ""})`;
+    ` (${examined}, ${report.tally ?? plural(report.findings.length, "finding")}${base ? `; base ${base.slice(0, 7)}` : ""})`;
   const reviewed = widened.map(({ file, rule, message, reason }) =>
     inert(`  ${file} [${rule}] ${message}. Reason: ${reason}`),
   );
