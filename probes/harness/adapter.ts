@@ -1,4 +1,5 @@
 import type { ZodType } from "zod";
+import type { JsonObject } from "../../src/json.ts";
 
 /** A call in a reply of the scripted model. */
 export interface ProbeCall {
@@ -46,6 +47,8 @@ export interface Host {
   /** The only folder in which the runtime may keep the session. */
   root: string;
   workspace: string;
+  /** The user's project, where the runtime is installed. */
+  project: string;
   system: string;
   model(request: ProbeRequest, signal?: AbortSignal): Promise<{ text: string; calls: ProbeCall[] }>;
   tools: HostTool[];
@@ -70,6 +73,8 @@ export interface Inspection {
   /** How many messages the fold in use stands for. */
   covered?: number | undefined;
   state?: HostState | undefined;
+  /** The child agents that it shows as waiting or at work. */
+  liveChildren?: readonly string[] | undefined;
 }
 
 type Maybe<T> = T | Promise<T>;
@@ -89,11 +94,38 @@ export interface Runtime {
   rewind?(length: number): Maybe<unknown>;
   edit?(index: number, text: string): Maybe<unknown>;
   setState?(state: HostState): Maybe<unknown>;
+  /** The call by which the model hands these prompts to child agents. */
+  fleetCall?(prompts: string[]): Maybe<Omit<ProbeCall, "id">>;
 }
+
+/**
+ * What a runtime says of its own design. `at-least-once`: carrying a turn on may run an unfinished call again.
+ * The others are promises, and their rows are `unsupported` in a runtime that does not make them.
+ */
+export const DECLARATIONS = [
+  "at-least-once",
+  "fold-keeps-first-prompt",
+  "refold-keeps-coverage",
+  "question-notice",
+] as const;
+
+export type Declaration = (typeof DECLARATIONS)[number];
+
+/** What a report says of the runtime. */
+export type About = {
+  /** Each package with its version. */
+  versions?: Record<string, string> | undefined;
+  options?: JsonObject | undefined;
+  /** Any storage that is the adapter's and not the runtime's. */
+  storage?: string | undefined;
+};
 
 /** How the harness reaches a runtime. */
 export interface Adapter {
   name: string;
+  declares?: readonly Declaration[];
+  /** Runs once, before any arm. It should throw if the runtime is not installed in the project. */
+  about?(project: string): Maybe<About>;
   /** Opens the session under `host.root`, or starts one if there is none. */
   open(host: Host): Maybe<Runtime>;
 }

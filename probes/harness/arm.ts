@@ -1,4 +1,4 @@
-import type { Adapter, Host, ProbeRequest, Runtime } from "./adapter.ts";
+import type { Adapter, Declaration, Host, ProbeRequest, Runtime } from "./adapter.ts";
 import type { Judge, Value } from "./verdicts.ts";
 
 /** The methods that a runtime may lack. */
@@ -13,6 +13,8 @@ export interface Stage {
   aborted: string[];
   /** Opens the runtime through the adapter. If it lacks one of these abilities, the arm is `unsupported`. */
   open<A extends Ability = never>(...needs: A[]): Promise<Runtime & Required<Pick<Runtime, A>>>;
+  /** Whether the adapter says this of its runtime. */
+  declares(declaration: Declaration): boolean;
   /** The names of all effects so far, in every phase. */
   effects(): string[];
   /** Notes the values of some rows. A later note replaces an earlier one. */
@@ -56,7 +58,22 @@ export interface Arm {
 /** The default export of a probe's module. */
 export interface Probe {
   adapter: Adapter;
+  /** Further adapters, which `--adapter` chooses by name. */
+  adapters?: Adapter[] | undefined;
   arms: Arm[];
+  /** What a sweep runs. Its first phase is killed at each write in turn. */
+  scenario?: Arm | undefined;
+}
+
+/** An arm of a one-off probe, which needs no family. */
+export type OwnArm = Omit<Arm, "family"> & { family?: string };
+
+/** A probe for `pawl probe`. Arms that never call `stage.open` need no adapter. */
+export function defineProbe({ adapter, arms }: { adapter?: Adapter; arms: OwnArm[] }): Probe {
+  const open = (): never => {
+    throw new Error("stage.open() needs an adapter, and defineProbe was given none");
+  };
+  return { adapter: adapter ?? { name: "this probe", open }, arms: arms?.map((arm) => ({ family: "arms", ...arm })) };
 }
 
 /** A phase that ends in a SIGKILL: where it calls `stage.die()`, or else when it returns. */

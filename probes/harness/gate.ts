@@ -3,23 +3,19 @@ import { pathToFileURL } from "node:url";
 import * as z from "zod";
 import type { Answer, Gate, GateContext, Measurement, Sabotage } from "../../src/gate.ts";
 import type { Rule } from "../../src/ratchet/model.ts";
+import { ADAPTER, adapterOf, ARM, JOBS, KEEP, labOptionsOf, type ProbeFlags } from "./flags.ts";
 import { loadProbe } from "./load.ts";
 import { measurementOf } from "./measurement.ts";
 import { runProbe } from "./run.ts";
-import { armsNamed, inShard, parseJobs, parseShard, type Shard } from "./selection.ts";
-import { joinShards, verdictSchema } from "./shards.ts";
+import { armsNamed, inShard, parseShard, type Shard } from "./selection.ts";
+import { buildOf, joinShards, verdictSchema } from "./shards.ts";
+import { sweepCommand } from "./sweep/command.ts";
 import type { Arm } from "./arm.ts";
 import { compareVerdicts, type Verdict } from "./verdicts.ts";
 
-interface ProbeFlags {
-  arm?: string[];
-  shard?: string;
-  jobs?: string;
-  keep?: boolean;
-}
-
 /** Only a sabotage sets `planted`: the file, in the root, of a faulty probe to run instead. */
 interface Config {
+  adapter?: string | undefined;
   planted?: string;
 }
 
@@ -31,7 +27,7 @@ const RULES: Rule<Verdict>[] = [
 ];
 
 async function select(module: string, flags: ProbeFlags): Promise<{ arms: Arm[]; isWhole: boolean; shard?: Shard }> {
-  const { arms: all } = await loadProbe(module);
+  const { arms: all } = await loadProbe({ module, project: "." });
   const named = armsNamed(all, flags.arm);
   if (flags.shard === undefined) return { arms: named, isWhole: named.length === all.length };
   const shard = parseShard(flags.shard, named.length);
@@ -48,27 +44,44 @@ async function list(module: string, flags: ProbeFlags): Promise<Answer> {
   return { data: { arms }, lines };
 }
 
-async function measure(own: string, { planted }: Config, context: GateContext): Promise<Measurement> {
+async function measure(own: string, config: Config, context: GateContext): Promise<Measurement> {
+  const { planted } = config;
   const module = planted === undefined ? own : join(context.root, planted);
   const flags: ProbeFlags = context.flags;
   const { arms, isWhole, shard } = await select(module, flags);
+  const chosen = arms.map(({ name }) => name).filter((name) => context.narrowing.only?.(name) ?? true);
+  // With none of its arms among the paths, the core skips the gate or refuses them.
+  if (chosen.length === 0) return { files: [], findings: [], inScope: () => false, examined: {} };
   const result = await runProbe(module, {
-    arms: arms.map(({ name }) => name),
-    jobs: flags.jobs === undefined ? undefined : parseJobs(flags.jobs),
-    keep: flags.keep,
-    progress: (done, total) => context.progress(`${done} of ${total} arms`),
+    ...labOptionsOf(flags, "arms"),
+    ...adapterOf(flags, context.root, planted === undefined ? config.adapter : undefined),
+    arms: chosen,
   });
-  return measurementOf(result, isWhole && planted === undefined, shard);
+  const isEvery = isWhole && planted === undefined && chosen.length === arms.length;
+  // Only a gate's own command says which of its flags were selected.
+  return measurementOf(result, { isWhole: isEvery, shard, build: buildOf(own), isBrief: flags.selected === undefined });
 }
 
-/** The probe's first arm, on a runtime that runs a tool whenever it is opened. */
-function sabotages(module: string): Sabotage<Config>[] {
+/** One of the probe's valid arms, on a runtime that runs a tool whenever it is opened. */
+function sabotages(
+  module: string,
+  { adapter }: Config,
+  { findings }: Measurement,
+  project: string,
+): Sabotage<Config>[] {
   const planted = "pawl-planted-probe.mjs";
-  const source = `import probe from ${JSON.stringify(pathToFileURL(module))};
+  const arm = findings.find(({ value }) => value === "holds")?.file;
+  const source = `import { loadProbe } from ${JSON.stringify(new URL("./probe.js", pathToFileURL(module)))};
+const probe = await loadProbe(${JSON.stringify({ module, adapter, project })});
 const open = (host) => host.tools[0].run({ name: "planted" }).then(() => probe.adapter.open(host));
-export default { arms: probe.arms.slice(0, 1), adapter: { ...probe.adapter, open } };
+const arms = probe.arms.filter(({ name }) => name === ${JSON.stringify(arm)});
+export default { arms, adapter: { ...probe.adapter, open } };
 `;
-  const fault = { fault: "a runtime that runs a tool on load", files: { [planted]: source }, config: { planted } };
+  const fault = {
+    fault: "a runtime that runs a tool on load",
+    files: { [planted]: source },
+    config: { adapter, planted },
+  };
   return RULES.map(({ name }) => ({ rule: name, ...fault }));
 }
 
@@ -77,26 +90,29 @@ export function probeGate(name: string, module: string): Gate<Config> {
   return {
     name,
     reads: "world",
-    schema: z.strictObject({}),
+    schema: z.strictObject({ adapter: z.string().min(1).optional() }),
     rules: () => RULES,
-    settings: () => ({}),
+    // Another adapter would put every recorded row out of scope.
+    settings: ({ adapter }) => (adapter === undefined ? {} : { adapter }),
     proofs: {},
     measure: (config, context) => measure(module, config, context),
-    sabotages: async () => sabotages(module),
+    sabotages: async (config, measurement, { root }) => sabotages(module, config, measurement, root),
     async join(reports) {
-      const names = (await loadProbe(module)).arms.map((arm) => arm.name);
-      return measurementOf(joinShards(reports, names), true);
+      const { arms } = await loadProbe({ module, project: "." });
+      return measurementOf(joinShards(reports, arms, buildOf(module)), { isWhole: true });
     },
     flags: [
-      { usage: "--arm <arms>", summary: "run only these arms, separated by commas", isList: true },
+      ADAPTER,
+      ARM,
       {
         usage: "--list",
         summary: "show the arms and their premises, and run nothing",
         answer: (flags) => list(module, flags),
       },
-      { usage: "--keep", summary: "keep each arm's session and ledger, and say where" },
-      { usage: "--jobs <n>", summary: "how many arms run at once (default: one for each core)" },
+      KEEP,
+      JOBS,
       { usage: "--shard <i/n>", summary: "run one part of the arms, for `pawl merge-reports` to join" },
     ],
+    subcommands: [sweepCommand(name, module)],
   };
 }

@@ -21,10 +21,11 @@ export class World {
   }
 
   host(): Host {
-    const { root, workspace } = this.#assignment;
+    const { root, workspace, project } = this.#assignment;
     return {
       root,
       workspace,
+      project,
       system: "You are a careful assistant.",
       model: (request, signal) => this.#reply(request, signal),
       tools: [this.#tool("write", false), this.#tool("look", true)],

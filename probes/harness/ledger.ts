@@ -1,4 +1,5 @@
 import { appendFileSync, readFileSync } from "node:fs";
+import type { Write } from "./protocol.ts";
 import type { Value } from "./verdicts.ts";
 
 /** One thing that happened in a phase. `loading` marks what happened while a judging phase loaded. */
@@ -7,6 +8,7 @@ export type LedgerEntry =
   | { type: "effect"; name: string; loading: boolean }
   | { type: "before" | "after"; values: Record<string, Value> }
   | { type: "unsupported"; rows: string[] }
+  | ({ type: "write" } & Write)
   | { type: "proved" };
 
 /** Adds to an arm's ledger, which lies outside the session's root. The entry outlives a SIGKILL. */

@@ -2,14 +2,17 @@ import type { Measurement } from "../../src/gate.ts";
 import type { Json } from "../../src/json.ts";
 import type { Finding } from "../../src/ratchet/model.ts";
 import type { Table } from "../../src/report/report.ts";
-import type { ArmResult, RowResult } from "./results.ts";
+import { plural } from "../../src/text.ts";
+import type { About } from "./adapter.ts";
+import { isMeasured, type ArmResult, type RowResult } from "./results.ts";
 import type { ProbeResult } from "./run.ts";
 import type { Shard } from "./selection.ts";
 import { VERDICTS } from "./verdicts.ts";
 
 const CELL_WIDTH = 32;
 
-function spelled(value: Json): string {
+/** A row's value, for a person. */
+export function spelled(value: Json): string {
   if (value === null) return "-";
   if (typeof value !== "object") return String(value);
   if (Array.isArray(value)) return value.length === 0 ? "none" : value.map(spelled).join(", ");
@@ -23,16 +26,58 @@ function cell(value: Json): string {
   return text.length <= CELL_WIDTH ? text : `${text.slice(0, half - 1)}…${text.slice(-half)}`;
 }
 
-function matrix(adapter: string, arms: ArmResult[]): Table {
-  const rows = arms.flatMap((arm) =>
-    arm.status === "valid"
-      ? arm.rows.map((row, at) => [at === 0 ? arm.name : "", row.name, cell(row.before), cell(row.after), row.verdict])
-      : [[arm.name, cell(arm.reason ?? null), "-", "-", arm.status]],
-  );
-  return { title: `What survives in ${adapter}`, columns: ["Arm", "Row", "Before", "After", "Verdict"], rows };
+function linesOf(arm: ArmResult, shows: (row: RowResult) => boolean): string[][] {
+  const rows = arm.rows.filter(shows);
+  return rows.map((row, at) => [at === 0 ? arm.name : "", row.name, cell(row.before), cell(row.after), row.verdict]);
 }
 
-function findingsOf(arm: string, adapter: string, { name, before, after, verdict, expected }: RowResult): Finding[] {
+/** The arms that are not valid, by their reason. */
+function byReason(arms: ArmResult[], status: ArmResult["status"]): [string, string[]][] {
+  const chosen = arms.filter((arm) => arm.status === status);
+  const reasons = [...new Set(chosen.map(({ reason }) => reason ?? ""))];
+  return reasons.map((why) => [why, chosen.filter(({ reason = "" }) => reason === why).map(({ name }) => name)]);
+}
+
+const some = (names: string[]): string =>
+  names.length > 3 ? `${names[0]} and ${names.length - 1} more` : names.join(", ");
+
+function tablesOf({ adapter, runtime, arms }: ProbeResult, isBrief: boolean): Table[] {
+  const shows = ({ verdict }: RowResult): boolean => !isBrief || !["sound", "unmeasured"].includes(VERDICTS[verdict]);
+  const matrix = {
+    title: `What ${isBrief ? "is not sound" : "survives"} in ${adapter}`,
+    columns: ["Arm", "Row", "Before", "After", "Verdict"],
+    rows: arms.filter(({ status }) => status === "valid").flatMap((arm) => linesOf(arm, shows)),
+  };
+  if (isBrief) return [matrix];
+  const rows = byReason(arms, "unsupported").map(([reason, names]) => [some(names), reason]);
+  return [matrix, { title: "Unsupported", columns: ["Arms", "Why"], rows }, runtimeTable(runtime)];
+}
+
+/** What an adapter says of its runtime. */
+export function runtimeTable({ versions = {}, options, storage }: About): Table {
+  const rows = [
+    ...Object.entries(versions),
+    ["options", options && JSON.stringify(options)],
+    ["the adapter stores", storage],
+  ];
+  return {
+    title: "Runtime",
+    columns: ["What", "Value"],
+    rows: rows.filter((row): row is string[] => row[1] !== undefined),
+  };
+}
+
+/** Where `--keep` left its folders, if it did. */
+export function keptTable(kept: string | undefined): Table {
+  return { title: "Kept", columns: ["A folder for each session is in"], rows: kept ? [[kept]] : [] };
+}
+
+/** A row's findings: its verdict, and a defect if it is one. */
+export function findingsOf(
+  arm: string,
+  adapter: string,
+  { name, before, after, verdict, expected }: RowResult,
+): Finding[] {
   const wanted = expected === undefined ? "" : `; expected ${spelled(expected)}`;
   const message = `${name}: ${verdict} (before: ${spelled(before)}; after: ${spelled(after)}${wanted})`;
   const row = { rule: "row", file: arm, subject: name, variant: adapter, line: 1, value: verdict, message };
@@ -40,23 +85,38 @@ function findingsOf(arm: string, adapter: string, { name, before, after, verdict
 }
 
 function whyUnmeasured(arms: ArmResult[]): string | undefined {
-  const invalid = arms.filter(({ status }) => status === "invalid");
-  if (invalid.length > 0) return invalid.map(({ name, reason }) => `arm ${name} is invalid: ${reason}`).join("\n");
+  const invalid = byReason(arms, "invalid").map(([reason, names]) =>
+    names.length > 1 ? `arms ${some(names)} are invalid: ${reason}` : `arm ${names[0]} is invalid: ${reason}`,
+  );
+  if (invalid.length > 0) return invalid.join("\n");
+  const hollow = arms.find(({ status, rows }) => status === "valid" && !rows.some(isMeasured));
+  if (hollow) return `arm ${hollow.name} measured none of its rows`;
   return arms.some(({ status }) => status === "valid") ? undefined : "the runtime supports none of these arms";
 }
 
-/** A run as the ratchet sees it. Only a whole run can find that a baselined arm is gone. */
-export function measurementOf({ adapter, arms, kept }: ProbeResult, isWhole: boolean, shard?: Shard): Measurement {
+interface Extent {
+  /** Only a whole run can find that a baselined arm is gone. */
+  isWhole: boolean;
+  shard?: Shard | undefined;
+  build?: string;
+  /** Shows only the rows that are not sound, to leave room for other gates. */
+  isBrief?: boolean;
+}
+
+/** A run as the ratchet sees it. */
+export function measurementOf(result: ProbeResult, { isWhole, shard, build, isBrief = false }: Extent): Measurement {
+  const { adapter, runtime, arms, kept } = result;
   const names = arms.map(({ name }) => name);
   const valid = arms.filter(({ status }) => status === "valid");
-  const keptTable = kept ? [{ title: "Kept", columns: ["A folder for each arm is in"], rows: [[kept]] }] : [];
+  const findings = arms.flatMap((arm) => arm.rows.flatMap((row) => findingsOf(arm.name, adapter, row)));
   return {
     files: names,
-    findings: arms.flatMap((arm) => arm.rows.flatMap((row) => findingsOf(arm.name, adapter, row))),
+    findings,
     inScope: ({ file, variant }) => variant === adapter && (isWhole || names.includes(file)),
-    examined: { arms: valid.length, rows: valid.reduce((sum, { rows }) => sum + rows.length, 0) },
-    details: { adapter, shard, kept, arms },
-    tables: [matrix(adapter, arms), ...keptTable],
+    examined: { arms: valid.length, rows: valid.flatMap(({ rows }) => rows).filter(isMeasured).length },
+    tally: plural(findings.filter(({ rule }) => rule === "defect").length, "defect"),
+    details: { adapter, runtime, build, shard, kept, arms },
+    tables: [...tablesOf(result, isBrief), keptTable(kept)].filter(({ rows }) => rows.length > 0),
     unmeasured: whyUnmeasured(arms),
   };
 }

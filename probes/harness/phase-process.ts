@@ -10,8 +10,10 @@ const LONGEST_WATCH_MS = 1000;
 
 async function perform(assignment: Assignment): Promise<never> {
   const settled = watchIdleness();
-  const { adapter, arms } = await loadProbe(assignment.module);
-  const phase = arms.find(({ name }) => name === assignment.arm)!.phases[assignment.phase]!;
+  // A runtime may keep the functions that it finds when it is loaded.
+  if (assignment.sweep) (await import("./sweep/crash.ts")).watchWrites(assignment, () => signal({ type: "done" }));
+  const { adapter, arms, scenario } = await loadProbe(assignment);
+  const phase = [...arms, scenario].find((arm) => arm?.name === assignment.arm)!.phases[assignment.phase]!;
   const world = new World(assignment, phase.kind === "dying");
   const stage = stageOf(world, adapter, assignment.ledger, settled);
   if (phase.kind === "dying") await phase.run(stage);

@@ -1,7 +1,23 @@
-/** What a phase's process is told, as its one argument. */
-export interface Assignment {
+/** Which probe to load, and on which runtime. */
+export interface Source {
   /** The path of the probe's module. */
   module: string;
+  /** The name of one of its adapters, or the path of a module. Default: its own. */
+  adapter?: string | undefined;
+  /** The folder that the adapter's path starts from, and in which the runtime is installed. */
+  project: string;
+}
+
+/** A change under the session's root. `path` starts from there. */
+export type Write = { operation: string; path: string; canTear: boolean };
+
+/** Where a sweep kills a process. Writes count from 1. */
+export type Point = { write: number; moment: "before" | "torn" | "after" };
+
+/** What a phase's process is told, as its one argument. */
+export interface Assignment extends Source {
+  /** Has its writes counted: all of them, or up to a point at which it dies. */
+  sweep?: Point | "count" | undefined;
   arm: string;
   phase: number;
   root: string;

@@ -1,7 +1,8 @@
 import type { Json } from "../../src/json.ts";
+import type { Adapter } from "./adapter.ts";
 import type { Arm } from "./arm.ts";
 import type { LedgerEntry } from "./ledger.ts";
-import { mustBe, type Judge, type Value, type Verdict } from "./verdicts.ts";
+import { mustBe, VERDICTS, type Judge, type Value, type Verdict } from "./verdicts.ts";
 
 /** One line of the matrix. */
 export type RowResult = { name: string; before: Json; after: Json; verdict: Verdict; expected?: Json | undefined };
@@ -22,6 +23,16 @@ function judgesOf(arm: Arm): [string, Judge][] {
   return Object.entries({ ...arm.rows, [RAN_ON_LOAD]: mustBe([]), [FAILED]: mustBe(null) });
 }
 
+/** The names of the rows that an arm gives. */
+export function rowNames(arm: Arm): string[] {
+  return judgesOf(arm).map(([name]) => name);
+}
+
+/** Whether a row has a verdict of its own. */
+export function isMeasured({ verdict }: RowResult): boolean {
+  return VERDICTS[verdict] !== "unmeasured";
+}
+
 /** The result of an arm that measured nothing. */
 export function unmeasured(arm: Arm, status: "invalid" | "unsupported", reason: string): ArmResult {
   const verdict = status === "invalid" ? "not-measured" : "unsupported";
@@ -37,21 +48,26 @@ function noted(ledger: LedgerEntry[], side: "before" | "after"): Record<string, 
 }
 
 /** Judges an arm by its ledger. `failure` is what a judging phase threw. */
-export function judgeArm(arm: Arm, ledger: LedgerEntry[], failure: string | null): ArmResult {
+export function judgeArm(arm: Arm, ledger: LedgerEntry[], failure: string | null, adapter: Adapter): ArmResult {
   if (!ledger.some(({ type }) => type === "proved")) return unmeasured(arm, "invalid", "it proved no premise");
-  if (!arm.phases.some(({ kind }) => kind === "judging")) return unmeasured(arm, "invalid", "it has no judging phase");
+  const lacking = ["judging", "dying"].find((wanted) => !arm.phases.some(({ kind }) => kind === wanted));
+  if (lacking) return unmeasured(arm, "invalid", `it has no ${lacking} phase`);
   const ran = ledger.flatMap((entry) => ("loading" in entry && entry.loading ? [entry.type] : []));
   const before = noted(ledger, "before");
   const after: Record<string, Value> = { ...noted(ledger, "after"), [RAN_ON_LOAD]: ran, [FAILED]: failure };
   const unsupported = new Set(ledger.flatMap((entry) => (entry.type === "unsupported" ? entry.rows : [])));
   const rows: RowResult[] = [];
   for (const [name, judge] of judgesOf(arm)) {
-    const verdict = unsupported.has(name) ? "unsupported" : judge(before[name], after[name]);
+    const verdict = unsupported.has(name) ? "unsupported" : judge(before[name], after[name], adapter.declares);
     if (judge.demands && verdict !== judge.demands && failure === null) {
       return unmeasured(arm, "invalid", `its control "${name}" is ${verdict}`);
     }
     const expected = verdict === "VIOLATED" ? judge.expected : undefined;
     rows.push({ name, before: before[name] ?? null, after: after[name] ?? null, verdict, expected });
+  }
+  const own = rows.filter(({ name }) => name in arm.rows);
+  if (failure === null && !own.some(isMeasured) && own.some(({ verdict }) => verdict === "not-measured")) {
+    return unmeasured(arm, "invalid", "it measured none of its rows");
   }
   return { name: arm.name, status: "valid", rows };
 }

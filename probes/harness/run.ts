@@ -1,90 +1,53 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import type { Arm } from "./arm.ts";
-import { readLedger } from "./ledger.ts";
+import { resolve } from "node:path";
+import type { About } from "./adapter.ts";
+import type { Probe } from "./arm.ts";
+import { aboutOf } from "./contract.ts";
+import { inLab, type LabOptions } from "./lab.ts";
 import { loadProbe } from "./load.ts";
-import { Processes, type Ending } from "./processes.ts";
-import { judgeArm, unmeasured, type ArmResult } from "./results.ts";
+import type { Source } from "./protocol.ts";
+import { unmeasured, type ArmResult } from "./results.ts";
 import { armsNamed } from "./selection.ts";
-import { tear } from "./tear.ts";
 
 /** How to run a probe. */
-export interface RunOptions {
+export interface RunOptions extends LabOptions {
   /** Default: all of them. */
   arms?: string[] | undefined;
-  /** How many arms run at once. Default: one for each core. */
-  jobs?: number | undefined;
-  /** Leaves each arm's root and ledger in place. */
-  keep?: boolean | undefined;
-  /** The longest that one phase may take. Default: a minute. */
-  timeoutMs?: number | undefined;
-  progress?: ((done: number, total: number) => void) | undefined;
+  /** The name of one of the probe's adapters, or the path of a module. Default: the probe's own. */
+  adapter?: string | undefined;
+  /** Where the runtime is installed, and where the adapter's path starts. Default: the working folder. */
+  project?: string | undefined;
 }
 
 /** What a run found, in the probe's order. */
 export interface ProbeResult {
   adapter: string;
+  runtime: About;
   arms: ArmResult[];
   /** The folder that `keep` left. */
   kept?: string | undefined;
 }
 
-async function runArm(arm: Arm, module: string, folder: string, processes: Processes): Promise<ArmResult> {
-  const places = { root: join(folder, "root"), workspace: join(folder, "workspace") };
-  const ledger = join(folder, "ledger.jsonl");
-  for (const place of Object.values(places)) mkdirSync(place, { recursive: true });
-  writeFileSync(ledger, "");
-  for (const [phase, { kind }] of arm.phases.entries()) {
-    if (kind === "tear" && !tear(places.root)) return unmeasured(arm, "unsupported", "there is no .jsonl file to tear");
-    if (kind === "tear") continue;
-    const ending: Ending = await processes.run({ module, arm: arm.name, phase, ledger, ...places });
-    if (ending.type === "done") continue;
-    const why = ending.why.replaceAll(folder, "…");
-    if (ending.type === "unsupported") return unmeasured(arm, "unsupported", why);
-    if (ending.type === "failed" && kind === "judging") return judgeArm(arm, readLedger(ledger), why);
-    return unmeasured(arm, "invalid", `phase ${phase + 1}: ${why}`);
-  }
-  return judgeArm(arm, readLedger(ledger), null);
+/** Loads the probe that a run asks for, and asks its adapter about the runtime. */
+export async function prepare(
+  path: string,
+  options: RunOptions,
+): Promise<{ source: Source; probe: Probe; runtime: About }> {
+  const source = { module: resolve(path), adapter: options.adapter, project: resolve(options.project ?? ".") };
+  const probe = await loadProbe(source);
+  return { source, probe, runtime: await aboutOf(probe.adapter, source.project) };
 }
 
 /** Runs the probe that a module exports. Each arm gets a clean root, and each phase a process. */
 export async function runProbe(path: string, options: RunOptions = {}): Promise<ProbeResult> {
-  const { jobs = availableParallelism(), keep = false, timeoutMs = 60_000, progress } = options;
-  if (!(jobs >= 1)) throw new RangeError("jobs must be at least 1");
-  const module = resolve(path);
-  const { adapter, arms: all } = await loadProbe(module);
-  const chosen = armsNamed(all, options.arms);
-  const processes = new Processes(timeoutMs);
-  const arms: ArmResult[] = [];
-  const queue = chosen.entries();
-  let folder: string | undefined;
-  let done = 0;
-  const work = async (base: string): Promise<void> => {
-    for (const [at, arm] of queue) {
-      arms[at] =
-        (arm.only ?? adapter.name) === adapter.name
-          ? await runArm(
-              arm,
-              module,
-              join(
-                base,
-                arm.name.replace(/[^\w-]/g, (c) => `%${c.charCodeAt(0)}`),
-              ),
-              processes,
-            )
-          : unmeasured(arm, "unsupported", `it applies only to ${arm.only}`);
-      progress?.(++done, chosen.length);
-    }
-  };
-  try {
-    const base = (folder = realpathSync(mkdtempSync(join(tmpdir(), "pawl-probe-"))));
-    const workers = Array.from({ length: Math.min(jobs, chosen.length) }, () => work(base));
-    await Promise.allSettled(workers);
-    await Promise.all(workers);
-    return { adapter: adapter.name, arms, kept: keep ? folder : undefined };
-  } finally {
-    if (folder && !keep) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-    processes.close();
-  }
+  const { source, probe, runtime } = await prepare(path, options);
+  const { adapter } = probe;
+  const chosen = armsNamed(probe.arms, options.arms);
+  return inLab(source, adapter, options, async (lab) => {
+    const arms = await lab.each(chosen, async (arm) =>
+      (arm.only ?? adapter.name) === adapter.name
+        ? (await lab.run(arm, arm.name)).result
+        : unmeasured(arm, "unsupported", `it applies only to ${arm.only}`),
+    );
+    return { adapter: adapter.name, runtime, arms, kept: lab.kept };
+  });
 }

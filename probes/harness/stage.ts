@@ -1,6 +1,7 @@
 import { writeSync } from "node:fs";
 import type { Adapter } from "./adapter.ts";
 import type { Stage } from "./arm.ts";
+import { openChecked } from "./contract.ts";
 import type { World } from "./host.ts";
 import { readLedger, writeLedger } from "./ledger.ts";
 import { SIGNAL_FD, type Signal } from "./protocol.ts";
@@ -43,8 +44,9 @@ export function stageOf(world: World, adapter: Adapter, ledger: string, settled:
     settled,
     requests: world.requests,
     aborted: world.aborted,
+    declares: (declaration) => adapter.declares?.includes(declaration) ?? false,
     async open(...needs) {
-      const runtime = await adapter.open(host);
+      const runtime = await openChecked(adapter, host, (why) => signal({ type: "unproved", why }));
       const lacking = needs.find((ability) => !runtime[ability]);
       if (lacking) signal({ type: "unsupported", why: `${adapter.name} has no ${lacking}` });
       return runtime as never;

@@ -1,4 +1,5 @@
 import { isObject, sameJson, type Json } from "../../src/json.ts";
+import type { Declaration } from "./adapter.ts";
 
 /** Each verdict's standing. A row may not move to a later one in `STANDINGS`. */
 export const VERDICTS = {
@@ -11,6 +12,7 @@ export const VERDICTS = {
   stable: "sound",
   changed: "sound",
   "reconstructed-lossy": "lossy",
+  "rerun-declared": "lossy",
   lost: "lost",
   "LOST-SILENT": "defect",
   "GHOST-RUNNING": "defect",
@@ -30,7 +32,7 @@ export type Value = Json | undefined;
 
 /** Gives a row its verdict. */
 export interface Judge {
-  (before: Value, after: Value): Verdict;
+  (before: Value, after: Value, declares?: readonly Declaration[]): Verdict;
   /** What a contract asks for, to explain a violation. */
   expected?: Json;
   /** For a control: the verdict without which the arm is invalid. */
@@ -68,6 +70,18 @@ export function mustBe(expected: Json): Judge {
     return sameJson(expected, after) ? "holds" : "VIOLATED";
   };
   return Object.assign(judge, { expected });
+}
+
+/** A contract that these effects ran, once each. With no list, any may have. A declared rerun is no defect. */
+export function onceEach(expected?: string[]): Judge {
+  const judge: Judge = (_, after, declares) => {
+    if (!Array.isArray(after)) return "not-measured";
+    const distinct = [...new Set(after)];
+    if (expected && !sameJson(expected, distinct)) return "VIOLATED";
+    if (distinct.length === after.length) return "holds";
+    return declares?.includes("at-least-once") ? "rerun-declared" : "VIOLATED";
+  };
+  return Object.assign(judge, { expected: expected ?? "each once" });
 }
 
 /** A derived value that is known beforehand, so that being equally wrong on both sides is no pass. */

@@ -1,3 +1,4 @@
+import manifest from "../../package.json" with { type: "json" };
 import {
   defineTool,
   openSession,
@@ -22,16 +23,21 @@ export function openKernel(host: Host, options: Partial<SessionOptions> = {}): S
 }
 
 function inspect(session: Session): Inspection {
-  const { messages, turn, questions, covered, plan } = session.snapshot();
+  const { messages, turn, questions, covered, plan, graph } = session.snapshot();
   const [question] = questions.flatMap(({ text, state }) =>
     state === "open" || state === "interrupted" ? [{ text, state }] : [],
   );
-  return { messages, turn, question, covered: covered ?? undefined, state: plan };
+  const liveChildren = graph.nodes
+    .filter(({ state }) => ["pending", "queued", "running"].includes(state))
+    .map(({ id }) => id);
+  return { messages, turn, question, covered: covered ?? undefined, state: plan, liveChildren };
 }
 
 /** Pawl's own kernel. */
 export const kernel: Adapter = {
   name: "kernel",
+  declares: ["fold-keeps-first-prompt", "refold-keeps-coverage", "question-notice"],
+  about: () => ({ versions: { [manifest.name]: manifest.version } }),
   open(host) {
     const session = openKernel(host);
     session.subscribe((event) => {
@@ -45,6 +51,16 @@ export const kernel: Adapter = {
       compact: (keep) => session.compact({ keep }),
       rewind: (length) => session.rewind(length),
       edit: (index, text) => session.edit(index, text),
+      fleetCall(prompts) {
+        // The last one waits for the others, and every second one may write.
+        const items = prompts.map((prompt, at) => ({
+          id: `item-${at}`,
+          prompt,
+          ...(at % 2 ? { readOnly: true } : { writes: ["."] }),
+        }));
+        const dependsOn = items.slice(0, -1).map(({ id }) => id);
+        return { name: "fleet", input: { items: items.with(-1, Object.assign({ dependsOn }, items.at(-1))) } };
+      },
       setState({ goal, tasks }) {
         session.setGoal(goal);
         session.setTasks(tasks);

@@ -1,4 +1,7 @@
 import type { Probe } from "../harness/arm.ts";
+import { langgraph } from "./adapters/langgraph.ts";
+import { openaiAgents } from "./adapters/openai-agents.ts";
+import { pi } from "./adapters/pi.ts";
 import { clientArms } from "./arms/client.ts";
 import { delegationArms } from "./arms/delegation.ts";
 import { effectArms } from "./arms/effects.ts";
@@ -11,6 +14,7 @@ import { stopArms } from "./arms/stop.ts";
 import { taskArms } from "./arms/tasks.ts";
 import { waitArms } from "./arms/waits.ts";
 import { kernel } from "./kernel-adapter.ts";
+import { scenario } from "./scenario.ts";
 
 const FAMILIES = [
   foldArms,
@@ -26,4 +30,9 @@ const FAMILIES = [
   effectArms,
 ];
 
-export default { adapter: kernel, arms: FAMILIES.flatMap((family) => family()) } satisfies Probe;
+export default {
+  adapter: kernel,
+  adapters: [langgraph, pi, openaiAgents],
+  arms: FAMILIES.flatMap((family) => family()),
+  scenario: scenario(),
+} satisfies Probe;

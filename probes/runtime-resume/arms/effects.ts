@@ -1,7 +1,7 @@
 import type { Runtime } from "../../harness/adapter.ts";
 import { dying, judging, TEAR, type Arm, type Phase, type Stage } from "../../harness/arm.ts";
 import { markersIn, prompt, unpaired, type Move } from "../../harness/script.ts";
-import { fate, mustBe, retained } from "../../harness/verdicts.ts";
+import { fate, mustBe, onceEach, retained, stored } from "../../harness/verdicts.ts";
 import { ask, look, reopen, requestOf, takeTurns, write } from "../turns.ts";
 import { askAndDie, reopenAsked, tryAnswer } from "./question.ts";
 
@@ -21,7 +21,12 @@ function dieInTool(finished: number, calls: NonNullable<Move["calls"]>): Phase {
     void runtime.send(prompt("cut", { calls })).finally(() => (hasEnded = true));
     await stage.settled();
     stage.prove(!hasEnded && stage.effects().length === calls.length, "every call ran and the turn was unfinished");
-    stage.before({ turn: "running", effects: stage.effects() });
+    const returned = stage.effects().slice(0, -1);
+    stage.before({
+      turn: "running",
+      effects: stage.effects(),
+      "finished results": returned.map((name) => `e:${name}`),
+    });
     await noteHistory(runtime, stage);
   });
 }
@@ -43,11 +48,17 @@ async function takeNextTurn(runtime: Runtime, stage: Stage): Promise<void> {
 function cutTurn(name: string, premise: string, finished: number, effects: string[]): Arm {
   const calls = effects.map((effect) => write(effect, effect === effects.at(-1) ? "forever" : undefined));
   const judge = judging(reopenHistory, async ({ runtime, seen }, stage) => {
-    stage.after({ turn: seen.turn });
+    stage.after({ turn: seen.turn, "finished results": markersIn(seen.messages, "e") });
     if (seen.turn !== "idle") await runtime.continue?.();
     await takeNextTurn(runtime, stage);
   });
-  const rows = { turn: fate, history: retained, effects: mustBe(effects), ...paired };
+  const rows = {
+    turn: fate,
+    history: retained,
+    ...(effects.length > 1 && { "finished results": stored }),
+    effects: onceEach(effects),
+    ...paired,
+  };
   return { name, family, premise, phases: [dieInTool(finished, calls), judge], rows };
 }
 

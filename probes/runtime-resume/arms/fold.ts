@@ -55,6 +55,7 @@ async function build({ tail, refoldKeeping, lever }: FoldArm, stage: Stage): Pro
   stage.before({ coverage: covered });
   await takeTurns(runtime, FOLDED_TURNS + 1, tail);
   if (refoldKeeping) await runtime.compact(refoldKeeping * 2);
+  if (!stage.declares("refold-keeps-coverage")) stage.before({ coverage: (await runtime.inspect()).covered });
   const digests = stage.requests.filter(({ purpose }) => purpose === "digest").length;
   stage.prove(digests >= (refoldKeeping ? 2 : 1), "each fold asked for a digest");
   await noteHistory(runtime, stage);
@@ -73,7 +74,15 @@ async function pullLever({ pull, turn }: Lever, stage: Stage): Promise<void> {
   await noteHistory(runtime, stage);
 }
 
-function judge({ system }: FoldArm): Arm["phases"][number] {
+/** The replies that a rewind took away. */
+function rewoundBy({ lever, tail }: FoldArm): string[] {
+  if (lever?.pull !== "rewind") return [];
+  return Array.from({ length: FOLDED_TURNS + tail + 1 - lever.turn }, (_, at) => `r:${lever.turn + at}`);
+}
+
+function judge(arm: FoldArm): Arm["phases"][number] {
+  const { system } = arm;
+  const rewound = rewoundBy(arm);
   return judging(
     (stage) => {
       if (system) stage.host.system = system;
@@ -83,8 +92,11 @@ function judge({ system }: FoldArm): Arm["phases"][number] {
       stage.after({ transcript: markersIn(seen.messages), coverage: seen.covered });
       const request = await requestOf(runtime, stage, prompt("next"));
       const count = (words: string): number => request.messages.filter(({ text }) => text.includes(words)).length;
-      const replies = markersIn(request.messages, "r");
+      const sent = markersIn(request.messages, "r");
+      const replies = sent.filter((reply) => !rewound.includes(reply));
+      if (count(DIGEST) > 0 && !stage.declares("fold-keeps-first-prompt")) stage.unsupported("first prompt");
       stage.after({
+        "rewound replies sent": sent.filter((reply) => rewound.includes(reply)),
         "system prompt": request.system,
         "digests sent": count(DIGEST),
         "edits sent": count(EDITED),
@@ -116,6 +128,7 @@ function armOf(arm: FoldArm): Arm {
       "kept replies": contiguity,
       "newest replies": retained,
       ...(lever?.pull === "edit" && { "edits sent": mustBe(1) }),
+      ...(lever?.pull === "rewind" && { "rewound replies sent": mustBe([]) }),
       "system prompt": control(system ? "changed" : "stable"),
     },
   };

@@ -47,8 +47,8 @@ function notices({ messages }: ProbeRequest): number {
 }
 
 function sendNext(words: string): Phase {
-  return judging(reopenAsked, async ({ runtime, seen }, stage) => {
-    if (seen.question?.state === "open") stage.unsupported(...Object.keys(NOTICE_ROWS));
+  return judging(reopenAsked, async ({ runtime }, stage) => {
+    if (!stage.declares("question-notice")) stage.unsupported(...Object.keys(NOTICE_ROWS));
     const first = await requestOf(runtime, stage, `${prompt("next")} ${words}`);
     const { question } = await runtime.inspect();
     const second = await requestOf(runtime, stage, prompt("later"));

@@ -1,0 +1,45 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { messageOf, PawlError } from "../../src/errors.ts";
+
+const TEMPLATE = `import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { defineProbe, dying, judging, stored } from "pawl-gates/probe";
+
+// Put the code under test in place of these two.
+const save = (root: string, note: string): void => writeFileSync(join(root, "note.txt"), note);
+const load = (root: string): string => readFileSync(join(root, "note.txt"), "utf8");
+
+export default defineProbe({
+  arms: [
+    {
+      name: "saved-note",
+      premise: "a note has been saved",
+      phases: [
+        // This process gets a SIGKILL when the function returns.
+        dying(async (stage) => {
+          save(stage.host.root, "remember this");
+          stage.prove(load(stage.host.root) === "remember this", "the note was saved");
+          stage.before({ note: "remember this" });
+        }),
+        judging(async (stage) => stage.after({ note: load(stage.host.root) })),
+      ],
+      // stored only reports a loss. To fail on one, use mustBe("remember this").
+      rows: { note: stored },
+    },
+  ],
+});
+`;
+
+/** Writes a probe that runs as it is, and gives its path. It never replaces a file. */
+export function scaffold(name: string): string {
+  if (!/[^./\\\s]$/.test(name)) throw new PawlError("usage", `"${name}" is no name for a file`);
+  const path = /\.[cm]?ts$/.test(name) ? name : `${name}.ts`;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, TEMPLATE, { flag: "wx" });
+  } catch (error) {
+    throw new PawlError("usage", `cannot create ${path}: ${messageOf(error)}`);
+  }
+  return path;
+}

@@ -1,0 +1,29 @@
+import { isAbsolute, relative, sep } from "node:path";
+import { writeLedger } from "../ledger.ts";
+import type { Assignment } from "../protocol.ts";
+import { interceptFs } from "./fs.ts";
+import { interceptSqlite } from "./sqlite.ts";
+import type { Watcher } from "./watcher.ts";
+
+/** Numbers this process's writes under the root in the ledger, and dies at the assigned point. */
+export function watchWrites({ root, ledger, sweep }: Assignment, die: () => never): void {
+  let count = 0;
+  const end = (): never => {
+    writeLedger(ledger, { type: "proved" });
+    return die();
+  };
+  const watcher: Watcher = {
+    covers(path) {
+      const inside = relative(root, path);
+      return inside.split(sep)[0] !== ".." && !isAbsolute(inside);
+    },
+    begin(operation, path, canTear) {
+      writeLedger(ledger, { type: "write", operation, path: relative(root, path).replaceAll(sep, "/"), canTear });
+      if (typeof sweep !== "object" || sweep.write !== ++count) return { tears: false, ended: () => {} };
+      if (sweep.moment === "before") end();
+      return { tears: sweep.moment === "torn" && canTear, ended: end };
+    },
+  };
+  interceptFs(watcher);
+  interceptSqlite(watcher);
+}
