@@ -20,6 +20,8 @@ export interface Stage {
   /** Notes the values of some rows. A later note replaces an earlier one. */
   before(values: Record<string, Value>): void;
   after(values: Record<string, Value>): void;
+  /** What an earlier phase noted with `before`, under any name. */
+  noted(name: string): Value;
   /** Says that the runtime has no such concept as these rows measure. */
   unsupported(...rows: string[]): void;
   /** Proves a part of the premise, or ends the arm as `invalid`. */

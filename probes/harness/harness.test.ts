@@ -95,8 +95,8 @@ test("a TypeScript probe runs, and a session that will not open is a defect that
 
 describe.skipIf(process.platform === "win32")("no process outlives", () => {
   const LINGERS = `dying(async () => {
-    const child = (await import("node:child_process")).spawn("sleep", ["600"]);
-    out("pids", process.pid + " " + child.pid);
+    const { spawn } = await import("node:child_process");
+    out("pids", [process, spawn("sleep", ["600"]), spawn("sleep", ["600"], { detached: true })].map(({ pid }) => pid).join(" "));
     await new Promise(() => {});
   }), looks`;
   const waitFor = (check) => vi.waitFor(check, { timeout: 30_000 });

@@ -10,14 +10,17 @@ export class World {
   readonly aborted: string[] = [];
   /** Whether a judging phase is loading, when nothing may run. */
   loading = false;
+  /** Whether this phase builds the state for a death, in which gates hold. */
+  readonly isDying: boolean;
   onQuestion: (text: string) => void = () => {};
   readonly #assignment: Assignment;
   readonly #gates: EventTarget | undefined;
   readonly #released = new Set<string>();
 
-  constructor(assignment: Assignment, gatesHold: boolean) {
+  constructor(assignment: Assignment, isDying: boolean) {
+    this.isDying = isDying;
     this.#assignment = assignment;
-    this.#gates = gatesHold ? new EventTarget() : undefined;
+    this.#gates = isDying ? new EventTarget() : undefined;
   }
 
   host(): Host {

@@ -6,7 +6,8 @@ import type { Value } from "./verdicts.ts";
 export type LedgerEntry =
   | { type: "model"; loading: boolean }
   | { type: "effect"; name: string; loading: boolean }
-  | { type: "before" | "after"; values: Record<string, Value> }
+  /** `early` is a value to judge as `after` that was noted before the death. */
+  | { type: "before" | "after" | "early"; values: Record<string, Value> }
   | { type: "unsupported"; rows: string[] }
   | ({ type: "write" } & Write)
   | { type: "proved" };
@@ -14,6 +15,12 @@ export type LedgerEntry =
 /** Adds to an arm's ledger, which lies outside the session's root. The entry outlives a SIGKILL. */
 export function writeLedger(path: string, entry: LedgerEntry): void {
   appendFileSync(path, `${JSON.stringify(entry)}\n`);
+}
+
+/** The last value of each row among some kinds of note. */
+export function noted(ledger: LedgerEntry[], ...sides: ("before" | "after" | "early")[]): Record<string, Value> {
+  const notes = ledger.map((entry) => ("values" in entry && sides.includes(entry.type) ? entry.values : {}));
+  return Object.assign({}, ...notes) as Record<string, Value>;
 }
 
 export function readLedger(path: string): LedgerEntry[] {

@@ -3,13 +3,14 @@ import { messageOf } from "../../src/errors.ts";
 import { World } from "./host.ts";
 import { loadProbe } from "./load.ts";
 import type { Assignment } from "./protocol.ts";
-import { endGroup, signal, stageOf, watchIdleness } from "./stage.ts";
+import { endGroup, signal, stageOf, watchDetached, watchIdleness } from "./stage.ts";
 
 /** How long a loaded runtime is watched if it keeps a handle open, and so never runs dry. */
 const LONGEST_WATCH_MS = 1000;
 
 async function perform(assignment: Assignment): Promise<never> {
   const settled = watchIdleness();
+  watchDetached();
   // A runtime may keep the functions that it finds when it is loaded.
   if (assignment.sweep) (await import("./sweep/crash.ts")).watchWrites(assignment, () => signal({ type: "done" }));
   const { adapter, arms, scenario } = await loadProbe(assignment);

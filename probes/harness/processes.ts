@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { SIGNAL_FD, type Assignment, type Signal } from "./protocol.ts";
+import { killGroup, SIGNAL_FD, type Assignment, type Signal } from "./protocol.ts";
 
 /** How a phase's process ended. It is `lost` if it timed out, or went without a signal. */
 export type Ending = Signal | { type: "lost"; why: string };
@@ -8,13 +8,8 @@ export type Ending = Signal | { type: "lost"; why: string };
 const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const STDERR_KEPT = 500;
 
-function kill(child: ChildProcess): void {
-  try {
-    if (process.platform === "win32") child.kill("SIGKILL");
-    else process.kill(-child.pid!, "SIGKILL");
-  } catch {
-    // The whole group has ended already.
-  }
+function kill({ pid }: ChildProcess): void {
+  if (pid !== undefined) killGroup(pid);
 }
 
 /** The processes of one run. None outlives it. */
@@ -37,6 +32,7 @@ export class Processes {
   run(assignment: Assignment): Promise<Ending> {
     if (this.interrupt) return Promise.resolve({ type: "lost", why: "the run was interrupted" });
     const child = this.#spawn(assignment);
+    const detached: number[] = [];
     let ending: Ending | undefined;
     let [heard, stderr] = ["", ""];
     const end = (how: Ending): void => {
@@ -46,7 +42,12 @@ export class Processes {
     const timer = setTimeout(() => end({ type: "lost", why: "it timed out" }), this.#timeoutMs);
     child.stderr?.on("data", (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT)));
     (child.stdio[SIGNAL_FD] as NodeJS.ReadableStream).setEncoding("utf8").on("data", (chunk: string) => {
-      if ((heard += chunk).includes("\n")) end(JSON.parse(heard) as Signal);
+      const lines = (heard + chunk).split("\n");
+      heard = lines.pop()!;
+      for (const said of lines.map((line) => JSON.parse(line) as Signal | number)) {
+        if (typeof said === "number") detached.push(said);
+        else end(said);
+      }
     });
     return new Promise((resolve) => {
       const finish = (why: string): void => {
@@ -54,6 +55,7 @@ export class Processes {
         this.#live.delete(child);
         // Whatever it started goes with it.
         if (!ending) kill(child);
+        detached.forEach(killGroup);
         for (const stream of child.stdio) stream?.destroy();
         resolve(ending ?? { type: "lost", why });
       };

@@ -28,5 +28,14 @@ export interface Assignment extends Source {
 /** The one line that a phase's process writes back, after which it stands still until it is killed. */
 export type Signal = { type: "done" } | { type: "unproved" | "unsupported" | "failed"; why: string };
 
-/** The descriptor that carries the signal, so that a runtime may print what it likes. */
+/** The descriptor that carries the signal, after a line with the id of each detached child. */
 export const SIGNAL_FD = 3;
+
+/** Kills a process with the group that it leads. */
+export function killGroup(pid: number): void {
+  try {
+    process.kill(process.platform === "win32" ? pid : -pid, "SIGKILL");
+  } catch {
+    // The whole group has ended already.
+  }
+}

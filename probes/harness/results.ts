@@ -1,7 +1,7 @@
 import type { Json } from "../../src/json.ts";
 import type { Adapter } from "./adapter.ts";
 import type { Arm } from "./arm.ts";
-import type { LedgerEntry } from "./ledger.ts";
+import { noted, type LedgerEntry } from "./ledger.ts";
 import { mustBe, VERDICTS, type Judge, type Value, type Verdict } from "./verdicts.ts";
 
 /** One line of the matrix. */
@@ -40,13 +40,6 @@ export function unmeasured(arm: Arm, status: "invalid" | "unsupported", reason: 
   return { name: arm.name, status, reason, rows };
 }
 
-function noted(ledger: LedgerEntry[], side: "before" | "after"): Record<string, Value> {
-  return Object.assign({}, ...ledger.map((entry) => (entry.type === side ? entry.values : {}))) as Record<
-    string,
-    Value
-  >;
-}
-
 /** Judges an arm by its ledger. `failure` is what a judging phase threw. */
 export function judgeArm(arm: Arm, ledger: LedgerEntry[], failure: string | null, adapter: Adapter): ArmResult {
   if (!ledger.some(({ type }) => type === "proved")) return unmeasured(arm, "invalid", "it proved no premise");
@@ -55,15 +48,18 @@ export function judgeArm(arm: Arm, ledger: LedgerEntry[], failure: string | null
   const ran = ledger.flatMap((entry) => ("loading" in entry && entry.loading ? [entry.type] : []));
   const before = noted(ledger, "before");
   const after: Record<string, Value> = { ...noted(ledger, "after"), [RAN_ON_LOAD]: ran, [FAILED]: failure };
+  const early = noted(ledger, "early");
   const unsupported = new Set(ledger.flatMap((entry) => (entry.type === "unsupported" ? entry.rows : [])));
   const rows: RowResult[] = [];
   for (const [name, judge] of judgesOf(arm)) {
-    const verdict = unsupported.has(name) ? "unsupported" : judge(before[name], after[name], adapter.declares);
+    const verdict = unsupported.has(name)
+      ? "unsupported"
+      : judge(before[name], { ...early, ...after }[name], adapter.declares);
     if (judge.demands && verdict !== judge.demands && failure === null) {
       return unmeasured(arm, "invalid", `its control "${name}" is ${verdict}`);
     }
     const expected = verdict === "VIOLATED" ? judge.expected : undefined;
-    rows.push({ name, before: before[name] ?? null, after: after[name] ?? null, verdict, expected });
+    rows.push({ name, before: { ...early, ...before }[name] ?? null, after: after[name] ?? null, verdict, expected });
   }
   const own = rows.filter(({ name }) => name in arm.rows);
   if (failure === null && !own.some(isMeasured) && own.some(({ verdict }) => verdict === "not-measured")) {

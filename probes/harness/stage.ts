@@ -1,16 +1,33 @@
+import { ChildProcess } from "node:child_process";
 import { writeSync } from "node:fs";
 import type { Adapter } from "./adapter.ts";
 import type { Stage } from "./arm.ts";
 import { openChecked } from "./contract.ts";
 import type { World } from "./host.ts";
-import { readLedger, writeLedger } from "./ledger.ts";
-import { SIGNAL_FD, type Signal } from "./protocol.ts";
+import { noted, readLedger, writeLedger } from "./ledger.ts";
+import { killGroup, SIGNAL_FD, type Signal } from "./protocol.ts";
+import { wrap } from "./sweep/watcher.ts";
 
 const ORPHAN_CHECK_MS = 100;
 
-/** Ends this process and those it started, which share its group. */
+const detached: number[] = [];
+
+/** Ends this process and those it started. */
 export function endGroup(): void {
-  process.kill(process.platform === "win32" ? process.pid : -process.pid, "SIGKILL");
+  [...detached, process.pid].forEach(killGroup);
+}
+
+/** Tells the harness of each child that leaves this process's group, as a runtime's shell tool often does. */
+export function watchDetached(): void {
+  wrap(ChildProcess.prototype, "spawn", (call, args, child) => {
+    const result = call(args);
+    const { pid } = child as ChildProcess;
+    if (pid !== undefined && (args[0] as { detached?: boolean }).detached) {
+      detached.push(pid);
+      writeSync(SIGNAL_FD, `${pid}\n`);
+    }
+    return result;
+  });
 }
 
 /** Tells the harness, then blocks the thread, so that no callback and no `finally` runs before the SIGKILL. */
@@ -53,7 +70,8 @@ export function stageOf(world: World, adapter: Adapter, ledger: string, settled:
     },
     effects: () => readLedger(ledger).flatMap((entry) => (entry.type === "effect" ? [entry.name] : [])),
     before: (values) => writeLedger(ledger, { type: "before", values }),
-    after: (values) => writeLedger(ledger, { type: "after", values }),
+    after: (values) => writeLedger(ledger, { type: world.isDying ? "early" : "after", values }),
+    noted: (name) => noted(readLedger(ledger), "before")[name],
     unsupported: (...rows) => writeLedger(ledger, { type: "unsupported", rows }),
     prove(holds, claim) {
       if (!holds) signal({ type: "unproved", why: `it was not so that ${claim}` });

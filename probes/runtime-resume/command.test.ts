@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { project, scratch, script, since } from "../../test/project.ts";
+import { blocking, project, scratch, script, since } from "../../test/project.ts";
 
 const SOUND = /^(?:persisted-direct|reconstructed-exact|interrupted-explicit|holds|contiguous|stable|changed)$/;
 
@@ -20,6 +20,13 @@ test("it prints a matrix, holds with no baseline, and gives the same bytes twice
   expect(stdout).toMatch(/open-decision +question +open +interrupted +interrupted-explicit/);
   const json = (jobs) => repo.run(`runtime-resume --arm graph-mixed,first-turn --json --jobs ${jobs}`).stdout;
   expect(json(2)).toBe(json(1));
+});
+
+test("under pawl check it shows no sound row, and counts defects", () => {
+  const { stdout } = project({ "pawl.json": { "runtime-resume": {} } }).run("pawl check --only first-turn");
+  expect(stdout).toMatch(/^runtime-resume: held \(1 arm, \d+ rows, 0 defects\)\n/);
+  expect(stdout).not.toContain("holds");
+  expect(project().run("runtime-resume --arm exact --only system-swap").code).toBe(2);
 });
 
 test("--keep leaves the session, with the ledger outside its root", () => {
@@ -84,6 +91,14 @@ describe("the whole matrix, in two shards", () => {
     });
   });
 
+  test("is refused from another build, with a row missing, or with an arm that measured nothing", () => {
+    const errorOf = (change) => withShards(project(), change).json("pawl merge-reports parts").error;
+    expect(errorOf((arm) => arm.rows.shift())).toBe("arm exact does not hold all of its rows");
+    expect(errorOf((arm) => arm.rows.forEach((row) => (row.verdict = "not-measured")))).toMatch(/measured none/);
+    const stale = withShards(project()).edit("parts/1.json", (text) => text.replace(/"build": "/, "$&0"));
+    expect(stale.json("pawl merge-reports parts").error).toMatch(/another build/);
+  });
+
   test("fails when a recorded row gets worse or stops being measured", () => {
     const repo = withShards(project());
     expect(repo.run("pawl merge-reports parts --update").code).toBe(0);
@@ -91,8 +106,11 @@ describe("the whole matrix, in two shards", () => {
       const report = withShards(repo, firstRow(verdict)).json("pawl merge-reports parts");
       expect([report.code, since(report)]).toEqual([1, ["worse row exact transcript"]]);
     }
-    const dropped = withShards(repo, (arm) => arm.rows.shift()).json("pawl merge-reports parts");
-    expect([dropped.code, since(dropped)]).toEqual([1, ["gone row exact transcript"]]);
+    repo.edit("baselines/runtime-resume.json", (text) =>
+      text.replace(/("exact", ?"subject": ?")transcript/, "$1retired"),
+    );
+    const dropped = withShards(repo).json("pawl merge-reports parts");
+    expect([dropped.code, blocking(dropped)]).toEqual([1, ["gone row exact retired"]]);
   });
 
   test("fails on a defect until it is baselined, and not on a mere loss", () => {

@@ -52,14 +52,14 @@ export const kernel: Adapter = {
       rewind: (length) => session.rewind(length),
       edit: (index, text) => session.edit(index, text),
       fleetCall(prompts) {
-        // The last one waits for the others, and every second one may write.
+        // A chain of writers runs beside a chain of readers.
         const items = prompts.map((prompt, at) => ({
           id: `item-${at}`,
           prompt,
-          ...(at % 2 ? { readOnly: true } : { writes: ["."] }),
+          readOnly: at % 2 === 1,
+          dependsOn: at < 2 ? [] : [`item-${at - 2}`],
         }));
-        const dependsOn = items.slice(0, -1).map(({ id }) => id);
-        return { name: "fleet", input: { items: items.with(-1, Object.assign({ dependsOn }, items.at(-1))) } };
+        return { name: "fleet", input: { items } };
       },
       setState({ goal, tasks }) {
         session.setGoal(goal);

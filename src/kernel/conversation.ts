@@ -65,6 +65,7 @@ export class Conversation {
 
   send(text: string): Promise<TurnResult> {
     return this.#turn(() => {
+      if (typeof text !== "string") throw new KernelError("log.invalid_record", "send takes text");
       this.questions.withdraw("superseded");
       this.transcript.add({ role: "user", text });
     });

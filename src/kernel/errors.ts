@@ -12,7 +12,7 @@ export type KernelCode =
   | `tool.${"failed" | "cancelled" | "interrupted" | "not_started"}`
   | `fleet.${"duplicate_id" | "unknown_dependency" | "cycle" | "overlap" | "not_adoptable"}`
   | `run.${"invalid" | "unknown" | "unknown_skill" | "caller_owned" | "outside_workspace" | "no_answer"}`
-  | `provider.${"unavailable" | "rate_limited" | "connection" | "refused" | "truncated" | "malformed"}`;
+  | `provider.${"unavailable" | "rate_limited" | "connection" | "refused" | "too_long" | "truncated" | "malformed"}`;
 
 /** A refusal. Callers tell them apart by `code`. */
 export class KernelError extends Error {

@@ -1,9 +1,10 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { hash } from "node:crypto";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import * as z from "zod";
 import { tryLock } from "./store/lock.ts";
-import type { Records } from "./store/store.ts";
+import { makeIgnoredFolder, type Records } from "./store/store.ts";
 
 export const accountSchema = z.object({
   contended: z.boolean(),
@@ -19,6 +20,20 @@ export type LeaseAccount = z.infer<typeof accountSchema>;
 const FOLDER = ".agent-lease";
 const POLL_MS = 25;
 
+function gitFolderOf(folder: string): string | undefined {
+  const entry = join(folder, ".git");
+  const stats = statSync(entry, { throwIfNoEntry: false });
+  if (!stats) return dirname(folder) === folder ? undefined : gitFolderOf(dirname(folder));
+  return stats.isDirectory() ? entry : resolve(folder, readFileSync(entry, "utf8").replace("gitdir:", "").trim());
+}
+
+/** In a checkout the lease is kept in git's own folder, out of the reach of a tool that runs `git clean`. */
+function folderOf(workspace: string): string {
+  const real = existsSync(workspace) ? realpathSync(workspace) : workspace;
+  const git = gitFolderOf(real);
+  return git ? join(git, FOLDER, hash("sha1", real)) : join(real, FOLDER);
+}
+
 interface Hold {
   unlock(): void;
   contended: boolean;
@@ -30,7 +45,7 @@ interface Hold {
 /** Keeps two sessions from writing one workspace at once. The runs of one session share its hold. */
 export class Lease {
   readonly accounts: LeaseAccount[] = [];
-  readonly #folder: string;
+  readonly #workspace: string;
   readonly #records: Records<LeaseAccount>;
   readonly #now: () => number;
   readonly #closed: (account: LeaseAccount) => void;
@@ -43,7 +58,7 @@ export class Lease {
     now: () => number,
     closed: (account: LeaseAccount) => void,
   ) {
-    this.#folder = join(workspace, FOLDER);
+    this.#workspace = workspace;
     this.#records = records;
     this.#now = now;
     this.#closed = closed;
@@ -71,8 +86,9 @@ export class Lease {
   }
 
   #tryTake(): (() => void) | undefined {
-    if (mkdirSync(this.#folder, { recursive: true })) writeFileSync(join(this.#folder, ".gitignore"), "*\n");
-    return tryLock(this.#folder);
+    const folder = folderOf(this.#workspace);
+    makeIgnoredFolder(folder);
+    return tryLock(folder);
   }
 
   #release(): void {

@@ -6,7 +6,8 @@ import { ask, look, reopen, requestOf, takeTurns, write } from "../turns.ts";
 import { askAndDie, reopenAsked, tryAnswer } from "./question.ts";
 
 const family = "effects";
-const paired = { "unpaired calls": mustBe([]) };
+const paired = { "unpaired calls": mustBe([]), "history sent": retained };
+const DENIAL = /never ran|not.started|did not run|was not (?:run|executed)/i;
 
 async function noteHistory(runtime: Runtime, stage: Stage): Promise<void> {
   stage.before({ history: markersIn((await runtime.inspect()).messages) });
@@ -38,8 +39,13 @@ async function reopenHistory(stage: Stage): ReturnType<typeof reopen> {
 }
 
 async function takeNextTurn(runtime: Runtime, stage: Stage): Promise<void> {
-  await requestOf(runtime, stage, prompt("next"));
+  stage.before({ "history sent": [...markersIn((await runtime.inspect()).messages), "p:next"] });
+  const { messages: sent } = await requestOf(runtime, stage, prompt("next"));
   stage.after({
+    "history sent": markersIn(sent),
+    "effects denied to the model": sent.flatMap(({ role, text }) =>
+      role === "tool" && DENIAL.test(text) ? [text] : [],
+    ),
     "unpaired calls": stage.requests.flatMap(({ messages }) => unpaired(messages)),
     effects: stage.effects(),
   });
@@ -57,6 +63,7 @@ function cutTurn(name: string, premise: string, finished: number, effects: strin
     history: retained,
     ...(effects.length > 1 && { "finished results": stored }),
     effects: onceEach(effects),
+    "effects denied to the model": mustBe([]),
     ...paired,
   };
   return { name, family, premise, phases: [dieInTool(finished, calls), judge], rows };

@@ -1,8 +1,8 @@
 import type { Runtime } from "../../harness/adapter.ts";
 import { dying, judging, type Arm, type Stage } from "../../harness/arm.ts";
-import { DIGEST, marker, markersIn, prompt } from "../../harness/script.ts";
+import { DIGEST, marker, markersIn, prompt, unpaired } from "../../harness/script.ts";
 import { contiguity, control, mustBe, retained, stored } from "../../harness/verdicts.ts";
-import { reopen, requestOf, takeTurns } from "../turns.ts";
+import { look, reopen, requestOf, takeTurns } from "../turns.ts";
 
 const FOLDED_TURNS = 8;
 const KEPT_TURNS = 4;
@@ -39,15 +39,27 @@ const FOLD_ARMS: FoldArm[] = [
   },
 ];
 
-async function noteHistory(runtime: Runtime, stage: Stage): Promise<void> {
+const isKept = (lever: Lever | undefined): boolean => !lever || lever.turn > FOLDED_TURNS;
+
+async function noteHistory(runtime: Runtime, stage: Stage, lever?: Lever): Promise<void> {
   const { messages } = await runtime.inspect();
   const replies = markersIn(messages, "r");
-  stage.before({ transcript: markersIn(messages), "kept replies": replies, "newest replies": replies.slice(-3) });
+  const digested = isKept(lever) ? (stage.noted("digested") as string[]) : [];
+  stage.before({
+    transcript: markersIn(messages),
+    "kept replies": replies,
+    "newest replies": replies.slice(-3),
+    "what no digest covers": markersIn(messages).filter((each) => !digested.includes(each)),
+  });
 }
 
 async function build({ tail, refoldKeeping, lever }: FoldArm, stage: Stage): Promise<void> {
   const runtime = await stage.open("compact", ...(lever ? [lever.pull] : []));
-  await takeTurns(runtime, 1, FOLDED_TURNS);
+  const calling = FOLDED_TURNS - KEPT_TURNS + 1;
+  await takeTurns(runtime, 1, calling - 1);
+  // Counting messages alone would put the cut between this call and its result.
+  await runtime.send(prompt(calling, { calls: [look("seen")] }));
+  await takeTurns(runtime, calling + 1, KEPT_TURNS - 1);
   stage.before({ "system prompt": stage.requests[0]?.system });
   await runtime.compact(KEPT_TURNS * 2);
   const { covered } = await runtime.inspect();
@@ -56,22 +68,32 @@ async function build({ tail, refoldKeeping, lever }: FoldArm, stage: Stage): Pro
   await takeTurns(runtime, FOLDED_TURNS + 1, tail);
   if (refoldKeeping) await runtime.compact(refoldKeeping * 2);
   if (!stage.declares("refold-keeps-coverage")) stage.before({ coverage: (await runtime.inspect()).covered });
-  const digests = stage.requests.filter(({ purpose }) => purpose === "digest").length;
-  stage.prove(digests >= (refoldKeeping ? 2 : 1), "each fold asked for a digest");
+  const digests = stage.requests.filter(({ purpose }) => purpose === "digest");
+  stage.prove(digests.length >= (refoldKeeping ? 2 : 1), "each fold asked for a digest");
+  const digested = digests.flatMap(({ messages }) => markersIn(messages));
+  if (refoldKeeping)
+    stage.prove(!digested.includes(`r:${FOLDED_TURNS}`), "the second fold cut inside the first one's body");
+  stage.before({ digested });
   await noteHistory(runtime, stage);
 }
 
-async function pullLever({ pull, turn }: Lever, stage: Stage): Promise<void> {
+async function pullLever(lever: Lever, stage: Stage): Promise<void> {
+  const { pull, turn } = lever;
   const runtime = await stage.open(pull);
   const at = (await runtime.inspect()).messages.findIndex(({ text }) => text.includes(marker("p", turn)));
   stage.prove(at >= 0, `turn ${turn} is in the history`);
+  const side = Math.sign(at - (stage.noted("coverage") as number));
+  stage.prove(
+    side === Math.sign(turn - FOLDED_TURNS - 1),
+    `turn ${turn} lay on the stated side of the fold's boundary`,
+  );
   if (pull === "edit") await runtime.edit(at, `${prompt(turn)} ${EDITED}`);
   else await runtime.rewind(at);
   const { messages } = await runtime.inspect();
   stage.prove(pull === "edit" ? messages[at]!.text.includes(EDITED) : messages.length === at, `the ${pull} landed`);
   // Only the content then tells this history from the one that was folded.
   if (pull === "rewind" && turn <= FOLDED_TURNS) await takeTurns(runtime, 21, FOLDED_TURNS);
-  await noteHistory(runtime, stage);
+  await noteHistory(runtime, stage, lever);
 }
 
 /** The replies that a rewind took away. */
@@ -103,6 +125,8 @@ function judge(arm: FoldArm): Arm["phases"][number] {
         "first prompt": markersIn(request.messages, "p")[0] ?? null,
         "kept replies": replies,
         "newest replies": replies.slice(-3),
+        "what no digest covers": markersIn(request.messages),
+        "unpaired calls": unpaired(request.messages),
       });
     },
   );
@@ -110,11 +134,10 @@ function judge(arm: FoldArm): Arm["phases"][number] {
 
 function armOf(arm: FoldArm): Arm {
   const { name, premise, lever, system } = arm;
-  const isKept = !lever || lever.turn > FOLDED_TURNS;
   return {
     name,
     premise,
-    family: isKept ? "fold kept" : "fold dropped",
+    family: isKept(lever) ? "fold kept" : "fold dropped",
     phases: [
       dying((stage) => build(arm, stage)),
       ...(lever ? [dying((stage) => pullLever(lever, stage))] : []),
@@ -122,11 +145,13 @@ function armOf(arm: FoldArm): Arm {
     ],
     rows: {
       transcript: stored,
-      ...(isKept && { coverage: stored }),
-      "digests sent": mustBe(isKept ? 1 : 0),
+      ...(isKept(lever) && { coverage: stored }),
+      "digests sent": mustBe(isKept(lever) ? 1 : 0),
       "first prompt": mustBe("p:1"),
       "kept replies": contiguity,
       "newest replies": retained,
+      "what no digest covers": retained,
+      "unpaired calls": mustBe([]),
       ...(lever?.pull === "edit" && { "edits sent": mustBe(1) }),
       ...(lever?.pull === "rewind" && { "rewound replies sent": mustBe([]) }),
       "system prompt": control(system ? "changed" : "stable"),

@@ -84,6 +84,10 @@ export class Delegator {
     await this.#live.get(this.#known(id))?.ended;
   }
 
+  changedPaths(id: string): string[] {
+    return this.#journal.changedPaths(this.#known(id));
+  }
+
   result(id: string): RunResult {
     const { executions } = this.#journal;
     const { child, members } = executions.get(this.#known(id));

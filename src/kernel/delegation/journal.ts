@@ -26,7 +26,15 @@ export class Journal {
     this.#now = now;
     // A live owner writes the journal first, so a reader that takes it last finds every child's opening.
     this.#children.replay((record) => this.childRecords.push(record));
-    this.#journal.replay((record) => this.#apply(record));
+    const ended = new Set(this.childRecords.flatMap(({ type, id }) => (type === "outcome" ? [id] : [])));
+    let isAhead = false;
+    this.#journal.replay((record) => {
+      // A reader stops where the owner has gone on past the child store that it read. With no owner, that is a loss.
+      isAhead ||=
+        record.type === "settle" && this.executions.get(record.id).context !== undefined && !ended.has(record.id);
+      if (!isAhead) this.#apply(record);
+    });
+    if (isAhead && !store.readOnly) throw store.damage("children", "it lacks the outcome of a child that has settled");
     const orphan = this.childRecords.find(({ id }) => !this.executions.byId.has(id));
     if (orphan) throw store.damage("journal", `it never opened ${orphan.id}, which has a child record`);
     for (const record of this.childRecords) this.executions.applyChild(record);
@@ -50,6 +58,15 @@ export class Journal {
       replay: (apply) => this.executions.get(id).child?.talk.forEach((entry) => apply(entry)),
       append: (entry) => this.recordChild({ type: "talk", id, entry }).entry,
     };
+  }
+
+  /** The paths that an execution's calls wrote, with those of its members. */
+  changedPaths(id: string): string[] {
+    const { child, members } = this.executions.get(id);
+    const own = (child?.talk ?? []).flatMap((entry) =>
+      entry.type === "message" && entry.message.role === "tool" ? (entry.message.changedPaths ?? []) : [],
+    );
+    return [...own, ...members.flatMap((member) => this.changedPaths(member))];
   }
 
   node(id: string): GraphNode {

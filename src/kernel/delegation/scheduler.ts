@@ -54,20 +54,25 @@ export class Scheduler {
     this.#isDue = true;
     setImmediate(() => {
       this.#isDue = false;
-      for (const waiter of [...this.#waiting].toSorted((a, b) => b.chain - a.chain)) this.#review(waiter);
+      const ahead: Waiter[] = [];
+      for (const waiter of [...this.#waiting].toSorted((a, b) => b.chain - a.chain)) {
+        this.#review(waiter, ahead);
+        if (this.#waiting.has(waiter)) ahead.push(waiter);
+      }
     });
   }
 
-  #obstacle({ grant }: Waiter): WaitCause | undefined {
+  /** The claims of those that wait ahead count too, or narrow writers would overtake a wide one for ever. */
+  #obstacle({ grant }: Waiter, ahead: Waiter[]): WaitCause | undefined {
     if (this.#running.size >= this.#limits.slots) return "slots";
     if (grant.length === 0) return undefined;
     const writers = [...this.#running].filter((each) => each.grant.length > 0);
     if (writers.length >= this.#limits.writers) return "writers";
-    return writers.some((writer) => overlaps(writer.grant, grant)) ? "claim" : undefined;
+    return [...writers, ...ahead].some((writer) => overlaps(writer.grant, grant)) ? "claim" : undefined;
   }
 
-  #review(waiter: Waiter): void {
-    const cause = waiter.signal.aborted ? undefined : this.#obstacle(waiter);
+  #review(waiter: Waiter, ahead: Waiter[]): void {
+    const cause = waiter.signal.aborted ? undefined : this.#obstacle(waiter, ahead);
     if (cause) return this.#tell(waiter, cause);
     this.#waiting.delete(waiter);
     if (waiter.signal.aborted) return waiter.admit(undefined);

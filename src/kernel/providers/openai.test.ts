@@ -66,6 +66,14 @@ test("a child's model and effort reach the endpoint", async () => {
   expect(received[0]).not.toHaveProperty("tools");
 });
 
+test.each([
+  ["a cut body", (response) => response.writeHead(200, JSON_TYPE).write('{"choi', () => response.destroy())],
+  ["a request that is too long", send({ error: { code: "context_length_exceeded", message: "no" } }, 400)],
+])("%s is tried again", async (_, answer) => {
+  const { session, received } = await served([answer, reply({ content: "ok" })], { maxRetries: 1 });
+  expect([(await session.send("go")).text, received.length]).toEqual(["ok", 2]);
+});
+
 test("a 429 is tried again", async () => {
   const { session, received } = await served([tooMany, reply({ content: "ok" })], { maxRetries: 1 });
   expect([(await session.send("go")).text, received.length]).toEqual(["ok", 2]);
@@ -79,6 +87,10 @@ test.each([
   ["provider.malformed", (response) => response.writeHead(200, JSON_TYPE).end("<html>")],
   ["provider.malformed", send({ choices: [] })],
   ["provider.malformed", send(null)],
+  ["provider.malformed", reply({ tool_calls: [{ id: "c", type: "function" }] })],
+  ["provider.malformed", reply({ content: [{ type: "text", text: "ok" }] })],
+  ["provider.unavailable", send({}, 503)],
+  ["provider.refused", send({ error: { message: "no credit" } })],
   ["provider.truncated", send({ choices: [{ finish_reason: "length", message: { tool_calls: [call("c", "{}")] } }] })],
 ])("%s stores no reply, and the turn can be resumed", async (code, answer) => {
   const { session } = await served([answer, reply({ content: "ok" })]);

@@ -1,5 +1,6 @@
 import type { OpenAI } from "openai";
-import { KernelError, messageOf } from "../errors.ts";
+import * as z from "zod";
+import { KernelError, messageOf, type KernelCode } from "../errors.ts";
 import type { Call, Message } from "../messages.ts";
 import { DEFAULT_WINDOW, type ModelReply, type ModelRequest, type Provider } from "./provider.ts";
 
@@ -16,6 +17,8 @@ export interface OpenAiOptions {
   /** How often the client repeats a request after a 429, a server error or a lost connection. Default: 2. */
   maxRetries?: number;
 }
+
+const DEFAULT_RETRIES = 2;
 
 function wireMessage(message: Message): OpenAI.ChatCompletionMessageParam {
   if (message.role === "user") return { role: "user", content: message.text };
@@ -54,10 +57,22 @@ function callOf(call: OpenAI.ChatCompletionMessageToolCall): Call {
   }
 }
 
-function replyOf(completion: Partial<OpenAI.ChatCompletion> | null): ModelReply {
-  const { choices, usage } = completion ?? {};
+const wireCall = z.union([
+  z.object({ function: z.object({ name: z.string() }) }),
+  z.object({ type: z.literal("custom"), custom: z.object({ name: z.string() }) }),
+]);
+const wireReply = z.object({
+  content: z.string().nullish(),
+  refusal: z.string().nullish(),
+  tool_calls: z.array(wireCall).nullish(),
+});
+
+function replyOf(completion: Partial<OpenAI.ChatCompletion & { error: { message?: string } }> | null): ModelReply {
+  const { choices, usage, error } = completion ?? {};
+  if (error?.message) throw new KernelError("provider.refused", error.message);
   const choice = choices?.[0];
-  if (!choice?.message) throw new KernelError("provider.malformed", "the endpoint's answer holds no message");
+  if (!choice || !wireReply.safeParse(choice.message).success)
+    throw new KernelError("provider.malformed", "the endpoint's answer holds no well-formed message");
   if (choice.finish_reason === "length" || choice.finish_reason === "content_filter") {
     throw new KernelError("provider.truncated", `the reply was cut short (${choice.finish_reason})`);
   }
@@ -70,11 +85,16 @@ function replyOf(completion: Partial<OpenAI.ChatCompletion> | null): ModelReply 
   };
 }
 
-function failureOf(error: unknown): KernelError {
-  const { status } = error as { status?: number };
-  const unanswered = error instanceof SyntaxError ? "provider.malformed" : "provider.connection";
-  const answered = status === 429 ? "provider.rate_limited" : "provider.refused";
-  return new KernelError(status === undefined ? unanswered : answered, messageOf(error), { cause: error });
+const TOO_LONG = /context[_ ](?:length|size|window)|prompt is too long/i;
+
+function codeOf(error: unknown): KernelCode {
+  const { status, code } = error as { status?: number; code?: unknown };
+  if (status === undefined) return error instanceof SyntaxError ? "provider.malformed" : "provider.connection";
+  if (status === 429) return "provider.rate_limited";
+  if (status >= 500) return "provider.unavailable";
+  return status === 413 || TOO_LONG.test(`${String(code)} ${messageOf(error)}`)
+    ? "provider.too_long"
+    : "provider.refused";
 }
 
 async function connect({ baseURL, apiKey, maxRetries }: OpenAiOptions): Promise<OpenAI> {
@@ -94,13 +114,20 @@ export function openAiProvider(options: OpenAiOptions): Provider {
     window: options.window ?? DEFAULT_WINDOW,
     async complete(request, signal) {
       const { chat } = await (client ??= connect(options));
-      // The client leaves a listener on the signal that it is given, so each request gets its own.
-      const pending = chat.completions.create(wireRequest(request, options), { signal: AbortSignal.any([signal]) });
-      const completion = await pending.catch((error: unknown) => {
-        signal.throwIfAborted();
-        throw failureOf(error);
-      });
-      return replyOf(completion);
+      for (let retries = options.maxRetries ?? DEFAULT_RETRIES; ; retries--) {
+        try {
+          // The client leaves a listener on the signal that it is given, so each request gets its own.
+          return replyOf(
+            await chat.completions.create(wireRequest(request, options), { signal: AbortSignal.any([signal]) }),
+          );
+        } catch (error) {
+          signal.throwIfAborted();
+          if (error instanceof KernelError) throw error;
+          // The client's own errors have a status, and were retried. It does not retry a body that is cut.
+          const isCut = codeOf(error) === "provider.connection" && !("status" in (error as object));
+          if (!isCut || retries <= 0) throw new KernelError(codeOf(error), messageOf(error), { cause: error });
+        }
+      }
     },
   };
 }

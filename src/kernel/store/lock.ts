@@ -1,5 +1,14 @@
-import { randomUUID } from "node:crypto";
-import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { hash, randomUUID } from "node:crypto";
+import {
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { errnoOf } from "../errors.ts";
 
@@ -18,13 +27,15 @@ function birthOf(pid: number): string {
   return fields[0] === "Z" ? "dead" : (fields[19] ?? "");
 }
 
-function isAlive(holder: string): boolean {
-  if (holder === "") return false;
-  const [pid, birth] = holder.split(" ");
+/** A holder names its folder too, so that a copy of the folder is not held. */
+function isAlive(holder: string, place: string): boolean {
+  const [pid, birth, held = place] = holder.split(" ");
+  if (holder === "" || held !== place) return false;
   try {
     process.kill(Number(pid), 0);
   } catch (error) {
-    return errnoOf(error) === "EPERM";
+    // Another user's process may be hidden, and is then taken to be the holder.
+    return errnoOf(error) === "EPERM" && ["", birth].includes(birthOf(Number(pid)));
   }
   return birthOf(Number(pid)) === birth;
 }
@@ -34,10 +45,10 @@ function generations(folder: string): number[] {
 }
 
 /** A link appears with its content whole, and only one process can make it. */
-function create(path: string): boolean {
+function create(path: string, place: string): boolean {
   const draft = `${path}-${randomUUID()}`;
   try {
-    writeFileSync(draft, `${process.pid} ${birthOf(process.pid)}`);
+    writeFileSync(draft, `${process.pid} ${birthOf(process.pid)} ${place}`);
     linkSync(draft, path);
     return true;
   } catch (error) {
@@ -54,11 +65,12 @@ function create(path: string): boolean {
  */
 export function tryLock(folder: string): (() => void) | undefined {
   mkdirSync(folder, { recursive: true });
+  const place = hash("sha1", realpathSync.native(folder));
   for (;;) {
     const last = Math.max(0, ...generations(folder));
-    if (isAlive(readOrEmpty(join(folder, String(last))))) return undefined;
+    if (isAlive(readOrEmpty(join(folder, String(last))), place)) return undefined;
     const mine = join(folder, String(last + 1));
-    if (!create(mine)) continue;
+    if (!create(mine, place)) continue;
     const present = generations(folder);
     if (Math.max(...present) > last + 1) continue;
     for (const old of present) if (old <= last) rmSync(join(folder, String(old)), { force: true });

@@ -1,11 +1,23 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, closeSync, fdatasyncSync, fsyncSync, openSync, readFileSync, truncateSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  constants,
+  fdatasyncSync,
+  fstatSync,
+  fsyncSync,
+  openSync,
+  readFileSync,
+  truncateSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
+import { crc32 } from "node:zlib";
 import * as z from "zod";
 import { errnoOf, KernelError, messageOf } from "../errors.ts";
 
-const VERSION = 1;
-const NEWLINE = 10;
+const VERSION = 2;
+const [LF, CR] = [10, 13];
+const RECORD = /^\{"crc":(\d+),"record":(.*)\}$/s;
 const headerSchema = z.object({ log: z.string(), version: z.number(), id: z.string() });
 
 function frozen<T>(value: T): T {
@@ -33,13 +45,34 @@ function syncFolder(folder: string): void {
   }
 }
 
-/** An append-only file of JSON lines under a versioned header. A record counts once its newline is there. */
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Each line with where it ends. A last one with no line end is a torn write, unless it is whole. */
+function* linesOf(bytes: Buffer): Generator<{ text: string; end: number }> {
+  const decoder = new TextDecoder();
+  for (let start = 0, end = 0; start < bytes.length; start = ++end) {
+    while (end < bytes.length && bytes[end] !== LF && bytes[end] !== CR) end++;
+    if (bytes[end] === CR && bytes[end + 1] === LF) end++;
+    const text = decoder.decode(bytes.subarray(start, end)).trim();
+    if (end < bytes.length || isJson(text)) yield { text, end: Math.min(end + 1, bytes.length) };
+  }
+}
+
+/** An append-only file of JSON lines under a versioned header. Each record's checksum covers all before it. */
 export class Log<R> {
   readonly path: string;
   readonly #name: string;
   readonly #schema: z.ZodType<R>;
   #id: string = randomUUID();
-  #descriptor: number | undefined;
+  #crc = 0;
+  #lacksLineEnd = false;
   /** The bytes of whole records. Anything after them is a torn tail. */
   #size = 0;
   #torn = false;
@@ -58,13 +91,11 @@ export class Log<R> {
   /** Hands over each stored record, and changes nothing on disk. Call it once, before any append. */
   replay(apply: (record: R) => void): void {
     const bytes = readBytes(this.path);
-    const decoder = new TextDecoder();
     let headed = false;
-    let start = 0;
-    for (let line = 1, end = bytes.indexOf(NEWLINE); end >= 0; line++, end = bytes.indexOf(NEWLINE, start)) {
-      const text = decoder.decode(bytes.subarray(start, end));
-      start = end + 1;
-      if (text.trim() === "") continue;
+    let line = 0;
+    for (const { text, end } of linesOf(bytes)) {
+      line++;
+      if (text === "") continue;
       try {
         if (headed) apply(this.#parse(text));
         else this.#readHeader(text);
@@ -74,8 +105,9 @@ export class Log<R> {
         throw new KernelError("log.damaged", `${this.path}:${line} is damaged: ${why}`, { cause: error });
       }
       headed = true;
-      this.#size = start;
+      this.#size = end;
     }
+    this.#lacksLineEnd = headed && ![LF, CR].includes(bytes[this.#size - 1]!);
     this.#torn = this.#size < bytes.length;
   }
 
@@ -85,22 +117,23 @@ export class Log<R> {
     const checked = this.#schema.safeParse(JSON.parse(line));
     if (!checked.success) throw new KernelError("log.invalid_record", z.prettifyError(checked.error));
     const header = this.#size === 0 ? `${JSON.stringify({ log: this.#name, version: VERSION, id: this.#id })}\n` : "";
+    const crc = crc32(line, this.#crc);
     try {
-      this.#write(Buffer.from(`${header}${line}\n`));
+      this.#write(Buffer.from(`${this.#lacksLineEnd ? "\n" : header}{"crc":${crc},"record":${line}}\n`));
     } catch (error) {
-      this.#takeBack();
       throw new KernelError("log.write_failed", `cannot write ${this.path}: ${messageOf(error)}`, { cause: error });
     }
+    this.#crc = crc;
+    this.#lacksLineEnd = false;
     return frozen(checked.data);
   }
 
-  close(): void {
-    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
-    this.#descriptor = undefined;
-  }
-
   #parse(text: string): R {
-    return frozen(this.#schema.parse(JSON.parse(text)));
+    const [, stated, record = ""] = RECORD.exec(text) ?? [];
+    this.#crc = crc32(record, this.#crc);
+    if (stated !== String(this.#crc))
+      throw new Error("its checksum is wrong, so it was changed or a line before it is gone");
+    return frozen(this.#schema.parse(JSON.parse(record)));
   }
 
   #readHeader(text: string): void {
@@ -112,13 +145,30 @@ export class Log<R> {
     this.#id = id;
   }
 
+  /** The file is opened each time, since a descriptor would go on writing to one that was replaced or removed. */
   #write(bytes: Buffer): void {
-    this.#descriptor ??= openSync(this.path, "a", 0o600);
-    if (this.#torn) this.#cutTail();
-    appendFileSync(this.#descriptor, bytes);
-    fdatasyncSync(this.#descriptor);
-    if (this.#size === 0) syncFolder(dirname(this.path));
-    this.#size += bytes.length;
+    const { O_WRONLY, O_APPEND, O_CREAT } = constants;
+    const descriptor = openSync(this.path, O_WRONLY | O_APPEND | (this.#size === 0 ? O_CREAT : 0), 0o600);
+    try {
+      const { size } = fstatSync(descriptor);
+      if (this.#torn ? size < this.#size : size !== this.#size) throw new Error("something else has changed it");
+      this.#extend(descriptor, bytes);
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  #extend(descriptor: number, bytes: Buffer): void {
+    try {
+      if (this.#torn) this.#cutTail();
+      appendFileSync(descriptor, bytes);
+      fdatasyncSync(descriptor);
+      if (this.#size === 0) syncFolder(dirname(this.path));
+      this.#size += bytes.length;
+    } catch (error) {
+      this.#takeBack();
+      throw error;
+    }
   }
 
   #cutTail(): void {

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as z from "zod";
@@ -13,7 +13,6 @@ function opened(folder, ...appended) {
   const records = [];
   log.replay((record) => records.push(record));
   for (const record of appended) log.append(record);
-  log.close();
   return records;
 }
 
@@ -33,15 +32,19 @@ test("a log cut at any byte keeps its whole records, and the next append does no
   for (let length = 0; length <= bytes.length; length++) {
     const cut = bytes.subarray(0, length);
     writeFileSync(path, cut);
-    const whole = ["één", "twee"].filter((word) => cut.includes(`"${word}"\n`));
+    const whole = ["één", "twee"].filter((word) => cut.includes(`"${word}"}`));
     expect([opened(folder), readFileSync(path)]).toEqual([whole, cut]);
     opened(folder, "drie");
     expect(opened(folder)).toEqual([...whole, "drie"]);
   }
 });
 
-test("a BOM, CRLF and blank lines change nothing", () => {
-  const folder = stored((text) => `\ufeff${text.replaceAll("\n", "\r\n\r\n")}`);
+test.each([
+  ["a BOM, CRLF and blank lines", (text) => `\ufeff${text.replaceAll("\n", "\r\n\r\n")}`],
+  ["CR line ends", (text) => text.replaceAll("\n", "\r")],
+  ["a missing last newline", (text) => text.trimEnd()],
+])("%s change nothing", (_, change) => {
+  const folder = stored(change);
   opened(folder, "three");
   expect(opened(folder)).toEqual(["one", "two", "three"]);
 });
@@ -50,7 +53,9 @@ test.each([
   ['"one"', '"on', /words\.jsonl:2 is damaged/],
   ['"two"', "2", /words\.jsonl:3 is damaged/],
   ['"words"', '"other"', /words\.jsonl:1 is damaged: its header says other/],
-  ['"version":1', '"version":2', /words\.jsonl has format 2/],
+  ['"version":2', '"version":3', /words\.jsonl has format 3/],
+  ['"one"', '"ore"', /words\.jsonl:2 is damaged: its checksum/],
+  [/.*"one".*\n/, "", /words\.jsonl:2 is damaged: its checksum/],
 ])("%s turned to %s is an error that names the file", (from, to, message) => {
   expect(() => opened(stored((text) => text.replace(from, to)))).toThrow(message);
 });
@@ -110,4 +115,38 @@ test("a child that cannot be recorded never acts, and its failure is not the chi
   mkdirSync(join(dir, "children.jsonl"));
   expect(await refusalOf(() => session.send(calling(["task", { prompt: "a" }])))).toBe("log.write_failed");
   expect([requests.length, states(), session.occupancy().running]).toEqual([1, { x1: "interrupted-before-start" }, 0]);
+});
+
+test("a log that is replaced by an equal file loses no turn, and one that is changed or removed refuses the step", async () => {
+  const { session, dir, afterDeath } = agent();
+  const path = join(dir, "transcript.jsonl");
+  await session.send("one");
+  const early = readFileSync(path);
+  rmSync(path);
+  expect(await refusalOf(() => session.send("lost"))).toBe("log.write_failed");
+  writeFileSync(path, early);
+  await session.send("two");
+  expect(afterDeath().session.snapshot().messages).toHaveLength(4);
+  writeFileSync(path, early);
+  expect([await refusalOf(() => session.send("lost")), readFileSync(path)]).toEqual(["log.write_failed", early]);
+});
+
+test("a journal without its child store is damage, and a reader that is ahead of it shows nothing as skipped", async () => {
+  const { session, dir } = agent();
+  await session.delegate({ prompt: "a" }).result;
+  await session.close();
+  rmSync(join(dir, "children.jsonl"));
+  expect(() => agent({ dir })).toThrow(/children\.jsonl is damaged/);
+  expect(agent({ dir, readOnly: true }).states().x1).toMatch(/^interrupted/);
+});
+
+test("a new folder ignores itself in git, a copy of it is not held, and an absent one cannot be read", () => {
+  const [dir, copy] = [join(scratch(), "session"), scratch()];
+  expect(() => agent({ dir, readOnly: true })).toThrow(/there is no session/);
+  agent({ dir });
+  cpSync(dir, copy, { recursive: true });
+  expect([readFileSync(join(dir, ".gitignore"), "utf8"), agent({ dir: copy }).session.readOnly]).toEqual([
+    "*\n",
+    false,
+  ]);
 });

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { ZodType } from "zod";
 import { KernelError } from "../errors.ts";
@@ -17,24 +17,29 @@ export function unstored<R>(): Records<R> {
   return { id: "", replay: () => {}, append: (record) => record };
 }
 
+/** Makes a folder, if it is absent, that git neither commits nor stashes. */
+export function makeIgnoredFolder(folder: string, mode?: number): void {
+  if (mkdirSync(folder, { recursive: true, mode })) writeFileSync(join(folder, ".gitignore"), "*\n");
+}
+
 /** A session's folder. Only the process that holds its lock may write to it. */
 export class Store {
   readonly readOnly: boolean;
   readonly #folder: string;
   readonly #unlock: (() => void) | undefined;
-  readonly #logs: { close(): void }[] = [];
   #closed = false;
 
   constructor(folder: string, readOnly: boolean) {
     this.#folder = resolve(folder);
-    if (!readOnly) mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    if (!readOnly) makeIgnoredFolder(this.#folder, 0o700);
+    else if (!existsSync(this.#folder))
+      throw new KernelError("session.invalid_option", `there is no session in ${folder}`);
     this.#unlock = readOnly ? undefined : tryLock(join(this.#folder, "owner"));
     this.readOnly = this.#unlock === undefined;
   }
 
   records<R>(name: string, schema: ZodType<R>): Records<R> {
     const log = new Log(this.#folder, name, schema);
-    this.#logs.push(log);
     return {
       get id() {
         return log.id;
@@ -60,7 +65,6 @@ export class Store {
   close(): void {
     if (this.#closed) return;
     this.#closed = true;
-    for (const log of this.#logs) log.close();
     this.#unlock?.();
   }
 }

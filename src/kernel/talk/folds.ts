@@ -20,6 +20,7 @@ export type Fold = z.infer<typeof foldSchema>;
 type Facts = Pick<Fold, "changedPaths" | "failedCommands">;
 
 const SHARE_OF_WINDOW = 0.85;
+const SHARE_OF_FACTS = 0.05;
 const MOST_TOKENS = 160_000;
 const DIGEST_PROMPT =
   "Summarise the conversation below for an assistant who must carry on without it. Keep decisions, facts, " +
@@ -36,9 +37,17 @@ export function newestWithin(view: Message[], tokens: number): number {
   return Math.max(1, view.length - 1 - view.findLastIndex((message) => (used += tokensOf([message])) > tokens));
 }
 
-function factsOf(folded: Message[], earlier: Facts | undefined): Facts {
+/** Each list keeps its newest facts that fit, or else the digest would in time outgrow the window. */
+function factsOf(folded: Message[], earlier: Facts | undefined, mostBytes: number): Facts {
   const results = folded.filter((message) => message.role === "tool");
-  const merged = (old: string[] = [], added: string[]): string[] => [...new Set([...old, ...added])];
+  const merged = (old: string[] = [], added: string[]): string[] => {
+    let room = mostBytes;
+    const fits = (fact: string): boolean => {
+      const bytes = Buffer.byteLength(JSON.stringify(fact)) + 1;
+      return bytes <= room && (room -= bytes) >= 0;
+    };
+    return [...new Set([...old, ...added].toReversed())].filter(fits).toReversed();
+  };
   const paths = results.flatMap((result) => result.changedPaths ?? []);
   const commands = results.flatMap((result) => result.failedCommand ?? []);
   return {
@@ -99,7 +108,7 @@ export class Folds {
     const messages: Message[] = [{ role: "user", text: fairShare(told, mostTokens * BYTES_PER_TOKEN).join("\n\n") }];
     const summary = (await summarise({ purpose: "digest", system: DIGEST_PROMPT, tools: [], messages })).trim();
     if (summary === "") throw new KernelError("fold.empty_digest", "the model wrote no digest");
-    const facts = factsOf(folded, earlier);
+    const facts = factsOf(folded, earlier, mostTokens * BYTES_PER_TOKEN * SHARE_OF_FACTS);
     const digest = digestOf(summary, facts);
     if (tokensOf([digest]) >= tokensOf(folded)) {
       throw new KernelError("fold.not_smaller", "the digest is no smaller than what it would replace");

@@ -51,23 +51,37 @@ async function resultOf(loop: Loop, call: Call, prepared: Prepared): Promise<Too
   } catch (error) {
     if (!signal.aborted) throw error;
   }
-  if (signal.aborted) return refusal(call, "tool.not_started", "it was stopped before it ran");
+  const notStarted = refusal(call, "tool.not_started", "it was stopped before it ran");
+  if (signal.aborted) return notStarted;
   transcript.record({ type: "start", callId: call.id });
+  // A listener to the start may have stopped the turn, and a tool that waits for the abort would never hear it.
+  if (signal.aborted) return notStarted;
+  let changedPaths = paths;
+  const changed = (more: string[]): void => {
+    if (more.length > 0) changedPaths = [...(changedPaths ?? []), ...more];
+  };
   try {
-    const text = String((await tool.run(input, { signal, callId: call.id })) ?? "");
-    return { role: "tool", callId: call.id, name: call.name, text, changedPaths: paths };
+    const given: unknown = (await tool.run(input, { signal, callId: call.id, changed })) ?? "";
+    const text = typeof given === "object" ? JSON.stringify(given) : String(given);
+    return { role: "tool", callId: call.id, name: call.name, text, changedPaths };
   } catch (error) {
-    return { ...failure(call, error, signal), failedCommand: signal.aborted ? undefined : command };
+    return { ...failure(call, error, signal), changedPaths, failedCommand: signal.aborted ? undefined : command };
   }
 }
 
-/** Neighbours that only read run side by side. A writer runs alone. */
+function kindOf(prepared: Prepared): "reads" | "delegates" | "writes" {
+  if ("refusal" in prepared) return "reads";
+  if (!prepared.tool.readOnly) return "writes";
+  return prepared.tool.hasWriters?.(prepared.input) ? "delegates" : "reads";
+}
+
+/** Neighbours that only read run side by side, as do children that write, whose claims part them. A writer runs alone. */
 async function runCalls(loop: Loop, calls: readonly Call[], facts: TurnFacts): Promise<void> {
-  const batches: { shared: boolean; work: [Call, Prepared][] }[] = [];
+  const batches: { kind: ReturnType<typeof kindOf>; work: [Call, Prepared][] }[] = [];
   for (const call of calls) {
     const prepared = loop.toolbox.prepare(call, facts);
-    const shared = "refusal" in prepared || prepared.tool.readOnly === true;
-    if (!shared || !batches.at(-1)?.shared) batches.push({ shared, work: [] });
+    const kind = kindOf(prepared);
+    if (kind === "writes" || kind !== batches.at(-1)?.kind) batches.push({ kind, work: [] });
     batches.at(-1)!.work.push([call, prepared]);
   }
   for (const { work } of batches) {

@@ -3,6 +3,8 @@ import { estimateTokens, tokensOf } from "../messages.ts";
 import type { ModelReply, ModelRequest, Provider, Usage } from "../providers/provider.ts";
 import { foldThreshold, newestWithin, type Folds } from "./folds.ts";
 
+const MOST_OVERFLOWS = 3;
+const GROWTH_AFTER_OVERFLOW = 1.5;
 const SHARE_KEPT = 0.25;
 const GROWTH_BEFORE_RETRY = 1.1;
 
@@ -32,7 +34,21 @@ export class Model {
     this.#watcher = watcher;
   }
 
+  /** A request that is refused as too long shows that the estimate is low, so it is raised until a fold is due. */
   async reply(build: () => ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+    for (let overflows = 0; ; overflows++) {
+      try {
+        return await this.#replyOnce(build, signal);
+      } catch (error) {
+        const isTooLong = error instanceof KernelError && error.code === "provider.too_long";
+        if (!isTooLong || overflows === MOST_OVERFLOWS) throw error;
+        this.#scale = Math.max(GROWTH_AFTER_OVERFLOW ** (overflows + 1), this.#provider.window / sizeOf(build()));
+        this.#retryAt = 0;
+      }
+    }
+  }
+
+  async #replyOnce(build: () => ModelRequest, signal: AbortSignal): Promise<ModelReply> {
     let request = build();
     let size = sizeOf(request);
     if (size >= this.#threshold() && size >= this.#retryAt) {

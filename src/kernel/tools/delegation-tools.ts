@@ -28,9 +28,10 @@ function jobTool(delegator: Delegator): Tool {
     description: "Check on a background job, wait for it, or stop it.",
     input: z.object({ id: z.string(), action: z.enum(["status", "wait", "stop"]) }),
     readOnly: true,
-    async run({ id, action }, { signal }) {
+    async run({ id, action }, { signal, changed }) {
       if (action === "stop") await delegator.cancel(id);
       if (action === "wait") await unlessAborted(delegator.ended(id), signal);
+      changed(delegator.changedPaths(id));
       return JSON.stringify(delegator.result(id));
     },
   });
@@ -38,16 +39,19 @@ function jobTool(delegator: Delegator): Tool {
 
 /** The ways in which the model hands work to children. They write nothing themselves: each child has its own grant. */
 export function delegationTools(delegator: Delegator, skills: Skill[]): Tool[] {
-  const start = (work: Work, detached: boolean | undefined, { signal, callId }: ToolContext) => {
+  const start = (work: Work, detached: boolean | undefined, { signal, callId, changed }: ToolContext) => {
     const owner = detached ? { kind: "session" as const } : { kind: "turn" as const, signal };
     const run = delegator.start(work, owner, callId);
-    return detached ? JSON.stringify({ id: run.id, state: "pending" }) : reportOf(run);
+    return detached
+      ? JSON.stringify({ id: run.id, state: "pending" })
+      : reportOf(run).finally(() => run.id && changed(delegator.changedPaths(run.id)));
   };
   const task = defineTool({
     name: "task",
     description: "Hand one piece of work to a child agent, which sees only the prompt.",
     input: taskSchema.extend({ background }),
     readOnly: true,
+    hasWriters: ({ readOnly }) => !readOnly,
     run: ({ background: detached, ...work }, context) => start(work, detached, context),
   });
   const fleet = defineTool({
@@ -55,6 +59,7 @@ export function delegationTools(delegator: Delegator, skills: Skill[]): Tool[] {
     description: "Run several child agents, side by side where their dependencies and write paths allow.",
     input: fleetSchema.extend({ background }),
     readOnly: true,
+    hasWriters: ({ items }) => items.some(({ readOnly }) => !readOnly),
     run: ({ background: detached, ...work }, context) => start(work, detached, context),
   });
   const skill = defineTool({
@@ -64,6 +69,7 @@ export function delegationTools(delegator: Delegator, skills: Skill[]): Tool[] {
     ),
     input: z.strictObject({ skill: z.string(), prompt: z.string().min(1), background }),
     readOnly: true,
+    hasWriters: (work) => !skills.find(({ name }) => name === work.skill)?.readOnly,
     run: ({ background: detached, ...work }, context) => start(work, detached, context),
   });
   return [task, fleet, jobTool(delegator), ...(skills.length > 0 ? [skill] : [])];

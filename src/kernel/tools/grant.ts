@@ -26,6 +26,8 @@ export function grantOf(
 ): Grant {
   if (readOnly && writes.length > 0) throw new KernelError("run.invalid", "a read-only run cannot have write paths");
   if (readOnly) return [];
+  const glob = writes.find((path) => path.includes("*"));
+  if (glob) throw new KernelError("run.invalid", `writes takes files and folders, and ${glob} is a glob`);
   const paths = [...new Set(writes.map((path) => fromRoot(workspace, path)))];
   const outside = paths.find(leaves);
   if (outside) throw new KernelError("run.outside_workspace", `${outside} is outside the workspace`);

@@ -13,6 +13,8 @@ export interface ToolContext {
   /** The tool must end when this aborts: a stop waits for it. */
   signal: AbortSignal;
   callId: string;
+  /** Adds to the paths that this call changed, for a fold to remember. */
+  changed(paths: string[]): void;
 }
 
 /** Something that the model can call. What it throws reaches the model as a failed result. */
@@ -24,6 +26,8 @@ export interface Tool<Input = unknown> {
   readOnly?: boolean;
   /** The paths that a call writes. A writer that does not say needs the whole workspace. */
   paths?(input: Input): string[];
+  /** For a tool that writes nothing itself: whether this call has others write. No read then runs beside it. */
+  hasWriters?(input: Input): boolean;
   /** The command that a call runs, so that a fold can remember that it failed. */
   command?(input: Input): string;
   /** Makes the tool contextual: it is listed, after the stable ones, only in the turns that it admits. */

@@ -16,7 +16,9 @@ const knownSpecs = new WeakMap<Tool, ToolSpec>();
 
 function specOf(tool: Tool): ToolSpec {
   if (!knownSpecs.has(tool)) {
-    const parameters: Record<string, unknown> = { ...z.toJSONSchema(tool.input, { io: "input" }) };
+    const parameters: Record<string, unknown> = {
+      ...z.toJSONSchema(tool.input, { io: "input", unrepresentable: "any" }),
+    };
     delete parameters.$schema;
     knownSpecs.set(tool, { name: tool.name, description: tool.description, parameters });
   }

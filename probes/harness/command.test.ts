@@ -1,0 +1,40 @@
+import { expect, test } from "vitest";
+import { project } from "../../test/project.ts";
+
+test("a new probe runs as it is, fails on a defect, and is never overwritten", () => {
+  const repo = project();
+  expect(repo.run("pawl probe new mine").stdout).toContain("probe mine.ts");
+  expect(repo.run("pawl probe ./mine.ts")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/saved-note +note .* persisted-direct/),
+  });
+  repo.edit("mine.ts", (text) =>
+    text.replace("judging, stored", "judging, mustBe").replace("note: stored", 'note: mustBe("other")'),
+  );
+  expect(repo.run("pawl probe mine.ts --format github")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^::error .*VIOLATED/),
+  });
+  expect([repo.run("pawl probe new mine").code, repo.read("mine.ts").includes("other")]).toEqual([2, true]);
+});
+
+test.each([
+  ["export default 1;", "as defineProbe makes it"],
+  ["export default {", "cannot load"],
+  [
+    'import { defineProbe } from "pawl-gates/probe"; export default defineProbe({ arms: [{ name: "a" }] });',
+    "the phases of a",
+  ],
+])("%s is no probe", (source, message) => {
+  expect(project({ "p.ts": source }).run("pawl probe p.ts")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(message),
+  });
+});
+
+test("the list has the probes and no gate", () => {
+  const names = project()
+    .json("pawl probe list")
+    .probes.map(({ name }) => name);
+  expect([names.includes("runtime-resume"), names.includes("repolint")]).toEqual([true, false]);
+});
