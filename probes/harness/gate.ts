@@ -62,7 +62,7 @@ async function measure(own: string, config: Config, context: GateContext): Promi
   return measurementOf(result, { isWhole: isEvery, shard, build: buildOf(own), isBrief: flags.selected === undefined });
 }
 
-/** One of the probe's valid arms, on a runtime that runs a tool whenever it is opened. */
+/** One of the probe's valid arms, on a runtime that runs a tool whenever it loads a session. */
 function sabotages(
   module: string,
   { adapter }: Config,
@@ -71,9 +71,13 @@ function sabotages(
 ): Sabotage<Config>[] {
   const planted = "pawl-planted-probe.mjs";
   const arm = findings.find(({ value }) => value === "holds")?.file;
-  const source = `import { loadProbe } from ${JSON.stringify(new URL("./probe.js", pathToFileURL(module)))};
+  const source = `import { readdirSync } from "node:fs";
+import { loadProbe } from ${JSON.stringify(new URL("./probe.js", pathToFileURL(module)))};
 const probe = await loadProbe(${JSON.stringify({ module, adapter, project })});
-const open = (host) => host.tools[0].run({ name: "planted" }).then(() => probe.adapter.open(host));
+async function open(host) {
+  if (readdirSync(host.root).length > 0) await host.tools[0].run({ name: "planted" });
+  return probe.adapter.open(host);
+}
 const arms = probe.arms.filter(({ name }) => name === ${JSON.stringify(arm)});
 export default { arms, adapter: { ...probe.adapter, open } };
 `;

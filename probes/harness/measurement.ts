@@ -11,8 +11,7 @@ import { VERDICTS } from "./verdicts.ts";
 
 const CELL_WIDTH = 32;
 
-/** A row's value, for a person. */
-export function spelled(value: Json): string {
+function spelled(value: Json): string {
   if (value === null) return "-";
   if (typeof value !== "object") return String(value);
   if (Array.isArray(value)) return value.length === 0 ? "none" : value.map(spelled).join(", ");
@@ -108,7 +107,8 @@ export function measurementOf(result: ProbeResult, { isWhole, shard, build, isBr
   const { adapter, runtime, arms, kept } = result;
   const names = arms.map(({ name }) => name);
   const valid = arms.filter(({ status }) => status === "valid");
-  const findings = arms.flatMap((arm) => arm.rows.flatMap((row) => findingsOf(arm.name, adapter, row)));
+  // A recorded arm that turns unsupported fails all the same, since its rows are then gone.
+  const findings = valid.flatMap((arm) => arm.rows.flatMap((row) => findingsOf(arm.name, adapter, row)));
   return {
     files: names,
     findings,

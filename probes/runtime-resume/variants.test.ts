@@ -18,7 +18,7 @@ const VARIANTS = [
     file: "talk/folds.ts",
     from: "fold.hash === transcript.hashOf(fold.covered)",
     to: "fold.covered <= transcript.messages.length",
-    red: ["covered-rewind", "kept replies", "HOLE"],
+    red: ["covered-rewind", "rewound replies sent", "VIOLATED"],
   },
   {
     fault: "a rewind that always drops the fold",
@@ -195,7 +195,7 @@ async function faultyProbe({ file, from, to }) {
   await build({
     input: join(CHECKOUT, "probes/runtime-resume/probe.ts"),
     platform: "node",
-    external: ["openai"],
+    external: ["openai", "jiti"],
     plugins: [{ name: "fault", transform }],
     output: { file: output },
   });

@@ -77,6 +77,11 @@ test("the guide's adapter has the faults that the guide names", () => {
   ]);
 });
 
+test("selfcheck can turn both rules red on the configured adapter", () => {
+  const repo = project({ "mine.ts": GUIDE, "pawl.json": { "runtime-resume": { adapter: "./mine.ts" } } });
+  expect(["pawl update", "pawl selfcheck"].map((command) => repo.run(command).code)).toEqual([0, 0]);
+});
+
 test("the kernel's scenario has at least 70 writes, and it survives one in its fleet", () => {
   const { code, examined } = project().json("runtime-resume sweep --at 50");
   expect([code, examined.points, examined.writes >= 70]).toEqual([0, 3, true]);

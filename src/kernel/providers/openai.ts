@@ -2,7 +2,7 @@ import type { OpenAI } from "openai";
 import * as z from "zod";
 import { KernelError, messageOf, type KernelCode } from "../errors.ts";
 import type { Call, Message } from "../messages.ts";
-import { DEFAULT_WINDOW, type ModelReply, type ModelRequest, type Provider } from "./provider.ts";
+import { DEFAULT_WINDOW, type ModelReply, type ModelRequest, type Provider, type Usage } from "./provider.ts";
 
 /** An endpoint that speaks OpenAI's chat completions. */
 export interface OpenAiOptions {
@@ -67,9 +67,14 @@ const wireReply = z.object({
   tool_calls: z.array(wireCall).nullish(),
 });
 
+function usageOf(usage: OpenAI.CompletionUsage): Usage {
+  const cached = usage.prompt_tokens_details?.cached_tokens ?? null;
+  return { input: usage.prompt_tokens, cached, output: usage.completion_tokens };
+}
+
 function replyOf(completion: Partial<OpenAI.ChatCompletion & { error: { message?: string } }> | null): ModelReply {
   const { choices, usage, error } = completion ?? {};
-  if (error?.message) throw new KernelError("provider.refused", error.message);
+  if (error) throw new KernelError("provider.refused", error.message ?? JSON.stringify(error));
   const choice = choices?.[0];
   if (!choice || !wireReply.safeParse(choice.message).success)
     throw new KernelError("provider.malformed", "the endpoint's answer holds no well-formed message");
@@ -77,11 +82,10 @@ function replyOf(completion: Partial<OpenAI.ChatCompletion & { error: { message?
     throw new KernelError("provider.truncated", `the reply was cut short (${choice.finish_reason})`);
   }
   const { content, refusal, tool_calls: calls } = choice.message;
-  const cached = usage?.prompt_tokens_details?.cached_tokens ?? null;
   return {
     text: content ?? refusal ?? "",
     calls: (calls ?? []).map(callOf),
-    usage: usage ? { input: usage.prompt_tokens, cached, output: usage.completion_tokens } : undefined,
+    usage: usage ? usageOf(usage) : undefined,
   };
 }
 
