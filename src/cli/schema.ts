@@ -11,6 +11,6 @@ export async function configJsonSchema(listings: GateListing[]): Promise<Answer>
     .strictObject({ $schema: z.string(), ...Object.fromEntries(gates), [SELFCHECK]: selfcheckSchema() })
     .partial();
   const schema = z.toJSONSchema(config, { io: "input", target: "draft-7", unrepresentable: "any" });
-  const data = { ...schema, allowComments: true, allowTrailingCommas: true } as Json;
+  const data = { ...schema, allowComments: true, allowTrailingCommas: true } as unknown as Json;
   return { data, lines: JSON.stringify(data, null, 2).split("\n") };
 }

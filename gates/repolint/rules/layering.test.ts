@@ -42,6 +42,15 @@ test("allowed edges cover outside packages and built-ins", () => {
   ]);
 });
 
+test("a file that is no module is in a layer too", () => {
+  const layers = [
+    { name: "ui", paths: ["ui"], rank: 2 },
+    { name: "core", paths: ["core"], rank: 1 },
+  ];
+  const files = { "ui/a.ts": "", "ui/data.json": {}, "core/a.ts": 'import data from "../ui/data.json";' };
+  expect(messages(files, layers)).toEqual(["core/a.ts imports ui/data.json, but core may not import ui"]);
+});
+
 test("the parts of an isolated layer may not import each other", () => {
   const files = {
     "features/a/x.ts": 'import "./deep/y";\nimport "../b/x";',

@@ -4,6 +4,7 @@ import { globList, matchGlobs } from "../../../src/config/globs.ts";
 import { groupBy, memoize } from "../../../src/groups.ts";
 import { isCode } from "../../../src/source/dialect.ts";
 import type { Module } from "../../../src/source/project.ts";
+import { folderOf, joinPath } from "../../../src/source/resolve/paths.ts";
 import type { Resolution } from "../../../src/source/resolve/resolver.ts";
 import { layersTighter, mayImport, type Layer } from "../layers.ts";
 import { importOf, isGo } from "../planting.ts";
@@ -79,7 +80,11 @@ export const layering = defineRule({
     const layerOf = (target: Resolution): Layer | undefined => byPath(target.file) ?? byPackage(target.package);
     const hitsIn = ({ path, links, targets }: Module, from: Layer): ProjectHit[] => {
       const hits = new Map<string, ProjectHit>();
-      for (const [at, target] of targets.entries()) {
+      for (const [at, resolved] of targets.entries()) {
+        // JSON, styles and files that are not built yet are no modules, but their paths lie in a layer all the same.
+        const { specifier } = links.imports[at]!;
+        const isPlainPath = resolved.file === undefined && specifier.startsWith(".");
+        const target = isPlainPath ? { file: joinPath(folderOf(path), specifier.replace(/\?.*/, "")) } : resolved;
         const to = layerOf(target);
         const subject = target.folder === undefined ? (target.file ?? target.package ?? "") : target.folder || ".";
         const refused = to && !hits.has(subject) && refusal(from, to, path, target);
