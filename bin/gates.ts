@@ -13,6 +13,11 @@ export const GATES: GateListing[] = [
     load: async () => (await import("../gates/covergate/gate.ts")).covergate(),
   },
   {
+    name: "ui-census",
+    summary: "find every input of a React app, whether it can write, and whether it has a name",
+    load: async () => (await import("../gates/ui-census/gate.ts")).uiCensus(),
+  },
+  {
     name: "budget",
     summary: "hold a command's numbers, the size of files and any tool's SARIF findings to a baseline",
     load: async () => (await import("../gates/budget/gate.ts")).budget(),
