@@ -1,0 +1,179 @@
+import { messageOf, PawlError } from "../../src/errors.ts";
+import { byCodePoint } from "../../src/json.ts";
+import { sketch } from "../../src/ratchet/sketch.ts";
+import { readText, type Content, type Snapshot } from "../../src/repo/snapshot.ts";
+import { ProjectFiles } from "../../src/source/resolve/files.ts";
+import { Resolver } from "../../src/source/resolve/resolver.ts";
+import { decode } from "../../src/text.ts";
+import type { Config } from "./config.ts";
+import { Evaluator } from "./flow/machine.ts";
+import { parseModule } from "./flow/parse.ts";
+import { placeOf, textOf, type Module } from "./flow/syntax.ts";
+import { ownerOf, readDeclarations, registryIds } from "./identity.ts";
+import type { Inputs } from "./inputs.ts";
+import type { Ledger, Problem, Row } from "./ledger.ts";
+import { findRoots } from "./roots.ts";
+import { Judge } from "./verdicts.ts";
+import { worldOf } from "./world.ts";
+
+/** A larger file is a bundle or a table, and its tree could exhaust the memory. */
+const MAX_BYTES = 2 * 1024 * 1024;
+
+function parseContent(content: Content): Module | Problem {
+  const { path } = content;
+  try {
+    if ("error" in content) throw new Error(content.error);
+    if (content.bytes.length > MAX_BYTES) throw new Error("it is larger than the limit of 2 MiB");
+    return parseModule(path, decode(content.bytes));
+  } catch (error) {
+    const line = (error as { loc?: { line: number } }).loc?.line ?? 1;
+    const why = error instanceof RangeError ? "it is nested too deeply" : messageOf(error);
+    return { rule: "unparsed", file: path, line, subject: path, message: `its inputs are not counted: ${why}` };
+  }
+}
+
+/** Parses the judged files, and whatever they import. */
+function readModules(
+  snapshot: Snapshot,
+  judged: string[],
+  resolver: Resolver,
+): { modules: Map<string, Module>; unparsed: Problem[] } {
+  const modules = new Map<string, Module>();
+  const unparsed: Problem[] = [];
+  const seen = new Set(judged);
+  for (let wave = judged; wave.length > 0;) {
+    const next: string[] = [];
+    for (const parsed of snapshot.read(wave).map(parseContent)) {
+      if ("rule" in parsed) {
+        unparsed.push(parsed);
+        continue;
+      }
+      modules.set(parsed.path, parsed);
+      for (const specifier of parsed.specifiers) {
+        const { file } = resolver.resolve(specifier, parsed.path);
+        if (file !== undefined && !seen.has(file) && seen.add(file)) next.push(file);
+      }
+    }
+    wave = next;
+  }
+  return { modules, unparsed };
+}
+
+function checkRegistry(snapshot: Snapshot, file: string, rows: Row[], importers: string[]): Problem[] {
+  const text = readText(snapshot, file);
+  if (text === undefined) throw new PawlError("config", `the registry ${file} does not exist`);
+  let ids: Map<string, number>;
+  try {
+    ids = registryIds(parseModule(file, file.endsWith(".json") ? `(${text}\n)` : text));
+  } catch (error) {
+    throw new PawlError("config", `the registry ${file} cannot be read: ${messageOf(error)}`);
+  }
+  const declared = new Map(rows.flatMap((row) => row.actions.map((id) => [id, row] as const)));
+  return [
+    ...[...ids]
+      .filter(([id]) => !declared.has(id))
+      .map(([id, line]) => ({
+        rule: "registry-orphan",
+        file,
+        line,
+        subject: id,
+        message: `${id} is in the registry, but no input declares it`,
+      })),
+    ...[...declared]
+      .filter(([id]) => !ids.has(id))
+      .map(([id, row]) => ({
+        rule: "registry-stray",
+        file: row.file,
+        line: row.line,
+        subject: id,
+        message: `${id} is not in the registry ${file}`,
+      })),
+    ...importers.map((path) => ({
+      rule: "refused-declaration",
+      file: path,
+      line: 1,
+      subject: `import ${file}`,
+      message: "production code may not import the registry; write the id as a literal",
+    })),
+  ];
+}
+
+function staleSettings(config: Config, excused: Set<string>, used: Set<string>): Problem[] {
+  const stale = (subject: string, message: string): Problem => ({
+    rule: "stale-setting",
+    file: "pawl.json",
+    line: 1,
+    subject,
+    message,
+  });
+  return [
+    ...Object.keys(config.reads)
+      .filter((key) => !excused.has(key))
+      .map((key) => stale(key, `"${key}" is listed under reads, but nothing sends it`)),
+    ...Object.keys(config.behaviours)
+      .filter((key) => !used.has(key))
+      .map((key) => stale(key, `"${key}" is listed under behaviours, but nothing uses it`)),
+  ];
+}
+
+/** Takes the census. */
+export function analyse(snapshot: Snapshot, { sources, judged, json }: Inputs, config: Config): Ledger {
+  const resolver = new Resolver(new ProjectFiles(snapshot, sources, json));
+  const { modules, unparsed } = readModules(snapshot, judged, resolver);
+  const world = worldOf(modules, resolver, config);
+  const m = new Evaluator(modules, world);
+  const own = new Set(judged);
+  m.survey();
+  const roots = findRoots(m).filter(({ node }) => own.has(placeOf(node).file));
+  const judge = new Judge(config);
+  judge.followReactions(
+    m,
+    roots.map(({ activity }) => activity),
+  );
+  const production = [...modules.values()].filter(({ path }) => own.has(path));
+  const { actions, refused } = readDeclarations(production, roots);
+  const rows = roots.map((root): Row => ({
+    ...placeOf(root.node),
+    prop: root.prop,
+    element: root.element,
+    subject: `${ownerOf(root.node)} ${root.element} ${root.prop}`,
+    actions: actions.get(root) ?? [],
+    ...judge.verdictOf(root.activity),
+    sketch: sketch(`${root.element} ${textOf(root.node)}`),
+  }));
+  const mountWrites = m.reactions
+    .map(({ activity, site }) => ({
+      ...placeOf(site),
+      writes: judge.verdictOf(activity, true).writes.filter(judge.counts),
+    }))
+    .filter(({ file, writes }) => writes.length > 0 && own.has(file));
+  const { registry } = config;
+  const importers = production.filter(({ path, specifiers }) =>
+    [...specifiers].some((each) => registry && names(resolver, each, path, registry)),
+  );
+  const problems = [
+    ...unparsed,
+    ...refused,
+    ...(registry
+      ? checkRegistry(
+          snapshot,
+          registry,
+          rows,
+          importers.map(({ path }) => path),
+        )
+      : []),
+    ...staleSettings(config, judge.excused, world.used),
+  ];
+  return {
+    files: judged,
+    roots: rows.toSorted((a, b) => byCodePoint(a.file, b.file) || a.line - b.line),
+    mountWrites,
+    problems,
+  };
+}
+
+function names(resolver: Resolver, specifier: string, importer: string, file: string): boolean {
+  if (!file.endsWith(".json")) return resolver.resolve(specifier, importer).file === file;
+  // The resolver knows modules only, so a JSON file is matched by the end of its path.
+  return `/${file}`.endsWith(`/${specifier.replace(/^(?:(?:\.\.?|[@~])\/)+/, "")}`);
+}

@@ -1,0 +1,116 @@
+import type * as t from "@babel/types";
+import { allArgs, forward, reachable, react, run, write } from "./kit.ts";
+import { made, resultOf, store } from "./members.ts";
+import { Cell, cellOf, Frame, type Call, type Machine, type Made, type Value } from "./model.ts";
+import { isHook, marks, nameOf, textOf, type Body } from "./syntax.ts";
+
+const MAX_DEPTH = 8;
+const MAX_HOPS = 12;
+const FRAMES_PER_SITE = 6;
+/** Merging the callers of a request wrapper would merge its GETs with its POSTs, so it may have more. */
+const FRAMES_PER_WRAPPER_SITE = 400;
+
+/** Runs a frame's calls once something reaches it. */
+export function newFrame(m: Machine, body: Body, parent: Frame | undefined, depth: number): Frame {
+  const frame = new Frame(body, parent, depth);
+  frame.whenReached(() => {
+    for (const site of body.sites) m.perform(site, frame);
+  });
+  return frame;
+}
+
+/** A frame for this call alone while the budget lasts, and then one that the site's calls share. */
+function frameFor(callee: Made, body: Body, { m, site, frame }: Call): Frame {
+  if ((body.node as t.Function).params.length === 0) {
+    if (callee.frame.depth === 0) return m.general(body);
+    return m.once(callee, Frame, () => newFrame(m, body, callee.frame, callee.frame.depth));
+  }
+  const depth = Math.max(frame.depth, callee.frame.depth) + 1;
+  const budget = m.once(body, site, () => ({
+    left: m.once(body, "frames", () =>
+      /method/i.test(textOf(body.node).slice(0, 4000)) ? FRAMES_PER_WRAPPER_SITE : FRAMES_PER_SITE,
+    ),
+  }));
+  if (depth === 1 || (depth <= MAX_DEPTH && budget.left-- > 0)) return newFrame(m, body, callee.frame, depth);
+  const parent = callee.frame.depth < MAX_DEPTH ? callee.frame : m.general(body.parent!);
+  return m.once(budget, parent, () => newFrame(m, body, parent, MAX_DEPTH));
+}
+
+function isServerAction({ node, module }: Body): boolean {
+  const code = (node as t.Function).body;
+  const directives = [...module.program.directives, ...(code.type === "BlockStatement" ? code.directives : [])];
+  return directives.some(({ value }) => value.value === "use server");
+}
+
+function callFunction(callee: Made, call: Call): void {
+  const { m } = call;
+  const body = marks(callee.node).own!;
+  if (call.frame.depth === 0) m.general(body).enter(call);
+  const declared = m.declared(body);
+  if (declared) return m.invoke(declared, call);
+  if (isServerAction(body)) {
+    write(call, "server-action", `action ${body.module.path}#${nameOf(body.node) ?? "default"}`);
+    return void call.result.add({ kind: "data" });
+  }
+  let frame: Frame | undefined;
+  const entered = (): Frame => {
+    frame ??= frameFor(callee, body, call);
+    return frame;
+  };
+  // Most calls are neither reached by an input nor asked for their result, and need no frame.
+  const enter = (): Frame => {
+    const isNew = !frame;
+    if (isNew && entered().depth > 0) entered().enter(call);
+    return entered();
+  };
+  call.from.whenReached(() => call.from.link(enter(), call.site));
+  call.result.from(new Cell((cell) => cell.from(resultOf(m, enter()))));
+}
+
+/** Runs a class's constructor, or that of the class it extends. */
+export function construct(callee: Made, call: Call): void {
+  const { body, superClass } = callee.node as t.Class;
+  for (const field of body.body)
+    if (field.type.endsWith("Property") && marks(field).own) call.from.link(call.m.general(marks(field).own!), field);
+  const own = body.body.find((each) => each.type === "ClassMethod" && each.kind === "constructor");
+  if (own) run(call, cellOf(made(call.m, "function", own, callee.frame)), call.args, call.rest ?? { kind: "absent" });
+  else if (superClass) forward(call, call.m.evaluate(superClass, callee.frame));
+}
+
+/** Whatever unknown code is handed may run, and a hook may run it whenever its arguments change. */
+export function escape(call: Call, given: Value): void {
+  const args = allArgs(call);
+  const later = isHook(call.site) ? react(call, call.args) : call;
+  run(later, reachable(call.m, args, 2), [], given);
+  if (call.frame.depth === 0)
+    store(
+      call.m,
+      args.map((value) => (value.kind === "native" ? value : undefined)),
+      "current",
+      cellOf(given),
+    );
+}
+
+/** What happens if a value is called. */
+export function invoke(callee: Value, call: Call): void {
+  if (call.hops > MAX_HOPS)
+    return call.from.open({ kind: "budget", detail: "callbacks that are nested too deeply" }, call.site);
+  if (callee.kind === "function") callFunction(callee, call);
+  else if (callee.kind === "native") callee.call?.(call);
+  else if (callee.kind === "absent") call.result.add(callee);
+  else if (callee.kind === "class") {
+    call.result.add(made(call.m, "instance", callee.node, callee.frame));
+    construct(callee, call);
+  } else if (callee.kind === "unknown") {
+    call.from.open(callee.cause, call.site);
+    call.result.add(callee);
+    if (call.hops < 2) call.m.once(call, escape, () => (escape(call, callee), true));
+  }
+}
+
+/** Whether calling a value does something that is accounted for. */
+export function isCallable(value: Value): boolean {
+  return value.kind === "native"
+    ? Boolean(value.call)
+    : value.kind === "function" || value.kind === "class" || value.kind === "unknown";
+}

@@ -1,0 +1,234 @@
+import type { Node } from "@babel/types";
+import {
+  ABSENT,
+  Activity,
+  Cell,
+  cellOf,
+  DATA,
+  HOLE,
+  type Call,
+  type Machine,
+  type Native,
+  type Reaction,
+  type SinkClass,
+  type Value,
+} from "./model.ts";
+import { excerpt } from "./syntax.ts";
+
+/** Members by name. */
+export type Members = Record<string, Cell | Value>;
+
+/** The heap key of what is stored under a computed name, or put in a collection. */
+export const ANY_KEY = "\0any";
+/** The heap key of everything stored, whatever its name. */
+export const EVERY_KEY = "\0every";
+/** The heap key of the objects that were merged into one. */
+export const MERGED = "\0merged";
+
+/** A call's argument. */
+export function arg(call: Call, at: number): Cell {
+  return call.args[at] ?? call.rest ?? cellOf(ABSENT);
+}
+
+/** A member of a call's argument. */
+export function option(call: Call, at: number, key: string): Cell {
+  return call.m.get(arg(call, at), key);
+}
+
+/** All of a call's arguments. */
+export function allArgs(call: Call): Cell {
+  return cellOf(...call.args, ...(call.rest ? [call.rest] : []));
+}
+
+/** A cell without `undefined` and `null`. */
+export function present(cell: Cell): Cell {
+  return cell.map((value) => (value.kind === "absent" ? undefined : value));
+}
+
+/** A cell's values, and those of a fallback if it may have none. */
+export function orElse(cell: Cell, fallback: () => Cell | Value): Cell {
+  return cell.map((value) => {
+    if (value.kind === "absent") return fallback();
+    return value.kind === "data" || value.kind === "unknown" ? cellOf(value, fallback()) : value;
+  });
+}
+
+/** Calls what a cell holds on behalf of a call, and gives the results. Arguments past `args` are `rest`. */
+export function run(call: Call, callee: Cell, args: (Cell | Value)[] = [], rest: Cell | Value = DATA): Cell {
+  const cells = args.map((each) => (each instanceof Cell ? each : cellOf(each)));
+  const next = { ...call, args: cells, rest: cellOf(rest), result: new Cell(), hops: call.hops + 1 };
+  callee.each((value) => call.m.invoke(value, next));
+  return next.result;
+}
+
+/** Hands a call on as it is. */
+export function forward(call: Call, callee: Cell): Cell {
+  return run(call, callee, call.args, call.rest ?? ABSENT);
+}
+
+/** Only the functions among some values. An unknown value that is merely passed along is not taken for one. */
+export function functions(cell: Cell): Cell {
+  return cell.map((value) =>
+    value.kind === "function" || (value.kind === "native" && value.call && !PASSIVE.has(value)) ? value : undefined,
+  );
+}
+
+const PASSIVE = new WeakSet<Value>();
+
+/** Marks a model as no callback, although it can be called. */
+export function passive<T extends Value>(value: T): T {
+  PASSIVE.add(value);
+  return value;
+}
+
+/** Whether a value is a library's own, which may be a collection or an event target too. */
+export function isPassive(value: Value): boolean {
+  return PASSIVE.has(value);
+}
+
+/** The functions in a value and in its members, to some depth. */
+export function reachable(m: Machine, cell: Cell, depth: number, enters: (node: Node) => boolean = () => true): Cell {
+  if (depth === 0) return functions(cell);
+  const inner = cell.map((value) => {
+    const isHolder = value.kind === "object" || value.kind === "array" || value.kind === "bag";
+    return isHolder && enters(value.node) ? m.member(value, undefined) : undefined;
+  });
+  return cellOf(functions(cell), reachable(m, inner, depth - 1, enters));
+}
+
+/** A modelled object. A member that is not listed is `other`. */
+export function record(members: Members, other: Cell | Value = DATA): Native {
+  return {
+    kind: "native",
+    get: (key) =>
+      key === undefined
+        ? cellOf(...Object.values(members), other)
+        : Object.hasOwn(members, key)
+          ? members[key]!
+          : other,
+  };
+}
+
+/** A modelled function. What `does` returns is the call's result. */
+export function model(does: (call: Call) => Cell | Value | void, members: Members = {}, other?: Value): Native {
+  return { ...record(members, other), call: (call) => void call.result.from(does(call) ?? DATA) };
+}
+
+/** A modelled array. */
+export function tuple(...items: (Cell | Value)[]): Native {
+  return record(Object.fromEntries(items.entries()));
+}
+
+/** The same member under several names. */
+export function named(names: string, value: Cell | Value): Members {
+  return Object.fromEntries(names.split(" ").map((name) => [name, value]));
+}
+
+/** A value that is its own members and its own result. */
+export function endless(does: (call: Call) => void): Native {
+  const self: Native = passive({
+    kind: "native",
+    get: () => self,
+    call(call) {
+      does(call);
+      call.result.add(self);
+    },
+  });
+  return self;
+}
+
+/** Runs the functions that a call is handed, directly or in a literal written at the call. */
+export function runCallbacks(call: Call, given: Cell | Value): Cell {
+  const isInline = (node: Node): boolean => node.start! >= call.site.start! && node.end! <= call.site.end!;
+  return run(call, reachable(call.m, allArgs(call), 2, isInline), [], given);
+}
+
+/** Writes nothing, and calls nothing that it is given. */
+export const VALUE: Native = endless(() => {});
+/** Writes nothing, but may call the functions that it is given. */
+export const INERT: Native = endless((call) => void runCallbacks(call, VALUE));
+/** Gives back its first argument, as `memo` and `debounce` do. */
+export const WRAPS: Native = model((call) => arg(call, 0));
+
+/** A collection that a call makes. */
+export function bag(call: Call, items: Cell): Value {
+  return { kind: "bag", node: call.site, items };
+}
+
+/** Like `INERT`, but its result may hold what it was given. */
+export const PURE: Native = passive({
+  kind: "native",
+  get: () => PURE,
+  call(call) {
+    const given = allArgs(call).map((value) => (value.kind === "text" ? DATA : value));
+    const items = call.m.get(arg(call, 0), undefined);
+    const held = cellOf(items, run(call, functions(given), [], cellOf(items, DATA)));
+    call.result.from(cellOf(DATA, given, held, bag(call, held)));
+  },
+});
+
+/** The constant texts in a cell, with `*` for what is not constant. */
+export function textsOf(cell: Cell): string[] {
+  const texts = cell.values.flatMap((value) => (value.kind === "text" ? [value.text.replace(/\0+/g, "*")] : []));
+  return texts.length > 0 ? texts : ["*"];
+}
+
+/** A value's text, if all of it is constant. */
+export function exactText(value: Value): string | undefined {
+  return value.kind === "text" && !value.text.includes(HOLE) ? value.text : undefined;
+}
+
+/** Records that a call writes. */
+export function write(call: Call, kind: SinkClass, name = excerpt(call.site)): void {
+  call.from.sinks.push({ class: kind, site: call.site, endpoints: () => [name] });
+}
+
+/** Every call of it, or of a member, is a write. */
+export function writes(kind: SinkClass): Native {
+  const self: Native = {
+    kind: "native",
+    get: () => self,
+    call(call) {
+      write(call, kind);
+      runCallbacks(call, DATA);
+      call.result.add(kind === "storage" || kind === "telemetry" ? self : DATA);
+    },
+  };
+  return self;
+}
+
+/** Starts something that runs apart from the call, when `on` changes. Gives the call to run it with. */
+export function react(call: Call, on: Reaction["on"]): Call {
+  const activity = new Activity();
+  if (call.frame.depth === 0) call.m.reactions.push({ activity, site: call.site, frame: call.frame, on });
+  return { ...call, from: activity };
+}
+
+/** A piece of state: what it holds, and the activity of its changing. */
+export interface State {
+  changes: Activity;
+  value: Cell;
+  set(call: Call, value?: Cell): void;
+}
+
+/** The state that belongs to a call site, a class or a library. */
+export function stateOf(m: Machine, owner: object, key = "state"): State {
+  return m.once(owner, key, () => {
+    const changes = new Activity();
+    const value = new Cell();
+    value.state = changes;
+    const set = (call: Call, next?: Cell): void => {
+      call.from.link(changes, call.site, "sets");
+      if (next && call.frame.depth === 0) value.from(next);
+    };
+    return { changes, value, set };
+  });
+}
+
+/** A setter that takes a value, or a function of the previous one. */
+export function setter(state: State): Native {
+  return model((call) => {
+    const plain = arg(call, 0).map((value) => (value.kind === "function" ? undefined : value));
+    state.set(call, cellOf(plain, run(call, functions(arg(call, 0)), [state.value])));
+  });
+}

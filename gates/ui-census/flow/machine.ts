@@ -1,0 +1,136 @@
+import type { MemberExpression, Node } from "@babel/types";
+import { addTo } from "../../../src/groups.ts";
+import { performAccess, performCall, performClass, performStore } from "./calls.ts";
+import { performElement, render } from "./elements.ts";
+import { evaluateExpression } from "./expressions.ts";
+import { invoke, newFrame } from "./invoke.ts";
+import { member } from "./members.ts";
+import { ABSENT, Cell, solve, unknown, type Frame, type Machine, type Value } from "./model.ts";
+import { bare, excerpt, keyOf, marks, nameOf, type Body, type Module } from "./syntax.ts";
+import { namespaceOf } from "./variables.ts";
+
+/** What lies outside the app's source. */
+export interface World {
+  /** The module that a specifier names, or the model that stands for it. */
+  load(specifier: string, importer: Module): Module | Value;
+  global(name: string): Value;
+  declared(body: Body): Value | undefined;
+}
+
+/** The demand-driven evaluator: what may an expression be, and what happens if it is called? */
+export class Evaluator implements Machine {
+  readonly modules: Map<string, Module>;
+  readonly reactions: Machine["reactions"] = [];
+  readonly renderings: Machine["renderings"] = new Map();
+  readonly listeners: Machine["listeners"] = [];
+  readonly unbound: Machine["unbound"] = [];
+  readonly invoke = invoke;
+  readonly render = render;
+  readonly global: World["global"];
+  readonly declared: World["declared"];
+  readonly #world: World;
+readonly #accessors = new Map<string | undefined, Node[]>();
+  readonly #kept = new Map<object, Map<unknown, unknown>>();
+  readonly #general = new Map<Body, Frame>();
+
+  constructor(modules: Map<string, Module>, world: World) {
+    this.modules = modules;
+    this.#world = world;
+    this.global = world.global;
+    this.declared = world.declared;
+  }
+
+  /** Runs every body in its general frame, which finds each function's callers and each object's stores. */
+  survey(): void {
+    const modules = [...this.modules.values()];
+    for (const { node } of modules.flatMap(({ bodies }) => bodies))
+      if ("kind" in node && (node.kind === "get" || node.kind === "set")) addTo(this.#accessors, keyOf(node), node);
+    for (const node of modules.flatMap(({ accesses }) => accesses.splice(0)))
+      if (this.#accessors.has(keyOf(node))) marks(node).within.sites.push(node);
+    for (const { bodies } of this.modules.values()) {
+      for (const body of bodies) for (const site of body.sites) this.perform(site, this.general(body));
+      solve();
+    }
+  }
+
+  /** Solves, and makes unknown the parameters of each function that nothing calls. */
+  settle(): void {
+    solve();
+    while (this.unbound.length > 0) {
+      // Outer functions go first, since what they are given may be what calls the inner ones.
+      const waiting = this.unbound.splice(0).filter(({ frame }) => frame.calls.length === 0);
+      for (const { frame, cell, node } of waiting.toSorted(
+        (a, b) => a.frame.body.node.start! - b.frame.body.node.start!,
+      )) {
+        if (frame.calls.length > 0) continue;
+        cell.add(
+          unknown(
+            "parameter",
+            `nothing is seen to call ${nameOf(frame.body.node) ?? `the function of ${excerpt(node)}`}`,
+            node,
+          ),
+        );
+        solve();
+      }
+    }
+  }
+
+  once<T>(owner: object, key: unknown, make: () => T): T {
+    let kept = this.#kept.get(owner);
+    if (!kept) this.#kept.set(owner, (kept = new Map()));
+    let value = kept.get(key) as T | undefined;
+    if (value === undefined) kept.set(key, (value = make()));
+    return value;
+  }
+
+  general(body: Body): Frame {
+    let frame = this.#general.get(body);
+    if (!frame) this.#general.set(body, (frame = newFrame(this, body, body.parent && this.general(body.parent), 0)));
+    return frame;
+  }
+
+  evaluate(written: Node, frame: Frame): Cell {
+    const node = bare(written);
+    let cell = frame.cells.get(node);
+    if (!cell) {
+      frame.cells.set(node, (cell = new Cell((own) => own.from(evaluateExpression(this, node, frame)))));
+      cell.node = node;
+      cell.frame = frame;
+    }
+    return cell;
+  }
+
+  perform(site: Node, frame: Frame): Cell {
+    return this.once(frame, site, () => {
+      if (site.type === "JSXOpeningElement") performElement(this, site, frame);
+      else if (site.type === "MemberExpression" || site.type === "OptionalMemberExpression") performAccess(this, site as MemberExpression, frame, this.#accessors.get(keyOf(site))!);
+else if (site.type === "AssignmentExpression") performStore(this, site, frame);
+      else if (site.type === "ClassDeclaration" || site.type === "ClassExpression") performClass(this, site, frame);
+      else return performCall(this, site as Parameters<typeof performCall>[1], frame);
+      return new Cell().add(ABSENT);
+    });
+  }
+
+  member(value: Value, key: string | undefined): Cell | Value {
+    return member(this, value, key);
+  }
+
+  get(cell: Cell, key: string | undefined): Cell {
+    const members = cell.map((value) => member(this, value, key));
+    members.isMember = true;
+    return members;
+  }
+
+  text(text: string): Value {
+    return this.once<Value>(String, text, () => ({ kind: "text", text }));
+  }
+
+  heap(owner: object, key: string): Cell {
+    return this.once(owner, `heap ${key}`, () => new Cell());
+  }
+
+  namespace(specifier: string, importer: Module): Value {
+    const loaded = this.#world.load(specifier, importer);
+    return "kind" in loaded ? loaded : namespaceOf(this, loaded);
+  }
+}

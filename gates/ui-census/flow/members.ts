@@ -1,0 +1,205 @@
+import type * as t from "@babel/types";
+import {
+  ANY_KEY,
+  bag,
+  EVERY_KEY,
+  forward,
+  MERGED,
+  model,
+  arg,
+  orElse,
+  present,
+  run,
+  setter,
+  stateOf,
+  VALUE,
+} from "./kit.ts";
+import { ABSENT, Cell, cellOf, DATA, type Call, type Frame, type Machine, type Made, type Value } from "./model.ts";
+import { keyOf, marks } from "./syntax.ts";
+
+/** What a function or class expression, or a literal, makes in a frame. */
+export function made(m: Machine, kind: Made["kind"], node: t.Node, frame: Frame): Made {
+  return m.once(
+    m.once(frame, kind, () => ({})),
+    node,
+    () => ({ kind, node, frame }),
+  );
+}
+
+/** What a body returns. */
+export function resultOf(m: Machine, frame: Frame): Cell {
+  return (frame.result ??= new Cell((cell) => {
+    const { node, returns } = frame.body;
+    const code = (node as t.Function).body;
+    if (code.type !== "BlockStatement") return void cell.from(m.evaluate(code, frame));
+    for (const each of returns) cell.from(each ? m.evaluate(each, frame) : ABSENT);
+    if (code.body.at(-1)?.type !== "ReturnStatement") cell.add(ABSENT);
+    const yields = frame.body.yields.map((each) => m.evaluate(each, frame));
+    if (yields.length > 0)
+      cell.add({ kind: "bag", node, items: cellOf(...yields, m.get(cellOf(...yields), undefined)) });
+  }));
+}
+
+function valueOf(m: Machine, property: t.Node, frame: Frame): Cell | Value {
+  const { own } = marks(property);
+  if ("kind" in property && property.kind === "get") return resultOf(m, m.general(own!));
+  if ("params" in property) return own ? made(m, "function", property, frame) : ABSENT;
+  const value = "value" in property ? (property.value as t.Node | null) : null;
+  if (!value) return property.type === "JSXAttribute" ? DATA : ABSENT;
+  return m.evaluate(value, own ? m.general(own) : frame);
+}
+
+function childrenOf(m: Machine, { node, frame }: Made): Cell[] {
+  const children = node.type === "JSXOpeningElement" ? (marks(node).up as t.JSXElement).children : [];
+  return children.filter((child) => child.type !== "JSXText").map((child) => m.evaluate(child, frame));
+}
+
+/** The properties of an object literal, or the attributes of an element. */
+export function propertiesOf(node: t.Node): t.Node[] {
+  return node.type === "JSXOpeningElement" ? node.attributes : (node as t.ObjectExpression).properties;
+}
+
+/** Looks from the last property back, and goes past a spread only if that may lack the key. */
+function lookUp(m: Machine, object: Made, key: string, before: number): Cell {
+  const properties = propertiesOf(object.node);
+  const found = new Cell();
+  for (let at = before - 1; at >= 0; at--) {
+    const property = properties[at]!;
+    if ("argument" in property) {
+      let earlier: Cell | undefined;
+      const spread = m.get(m.evaluate(property.argument!, object.frame), key);
+      return found.from(orElse(spread, () => (earlier ??= lookUp(m, object, key, at))));
+    }
+    const name = keyOf(property);
+    if (name === key) return found.from(valueOf(m, property, object.frame));
+    if (name === undefined) found.from(valueOf(m, property, object.frame));
+  }
+  return found.add(ABSENT);
+}
+
+function ofObject(m: Machine, object: Made, key: string | undefined): Cell {
+  const properties = propertiesOf(object.node);
+  const children = key === undefined || key === "children" ? childrenOf(m, object) : [];
+  if (key !== undefined) return children.length > 0 ? cellOf(...children) : lookUp(m, object, key, properties.length);
+  const all = cellOf(...children);
+  for (const each of properties)
+    all.from(
+      "argument" in each ? m.get(m.evaluate(each.argument!, object.frame), undefined) : valueOf(m, each, object.frame),
+    );
+  return all;
+}
+
+function ofArray(m: Machine, { node, frame }: Made, key: string | undefined): Cell | Value {
+  const { elements } = node as t.ArrayExpression;
+  if (key !== undefined && !/^\d+$/.test(key)) return DATA;
+  const exact = key !== undefined && !elements.some((each) => each?.type === "SpreadElement") && elements[Number(key)];
+  if (exact) return m.evaluate(exact, frame);
+  const all = new Cell();
+  for (const each of elements)
+    if (each)
+      all.from(
+        each.type === "SpreadElement" ? m.get(m.evaluate(each.argument, frame), undefined) : m.evaluate(each, frame),
+      );
+  return all;
+}
+
+/** The members that a class has from React's `Component`. */
+function ofComponent(m: Machine, { node }: Made, key: string | undefined): Cell | Value {
+  const state = stateOf(m, node);
+  if (key === "state") return state.value;
+  if (key === "props") return ABSENT;
+  if (key !== "setState" && key !== "forceUpdate") return DATA;
+  return model((call) => {
+    setter(state).call!(call);
+    run(call, arg(call, 1));
+  });
+}
+
+/** The base class of React's class components. */
+export const COMPONENT: Value = { ...VALUE };
+
+/** What an instance or a class has from the class that it extends. */
+export function inherited(m: Machine, value: Made, key: string | undefined): Cell | Value {
+  const { superClass } = value.node as t.Class;
+  if (!superClass) return ABSENT;
+  return m.evaluate(superClass, value.frame).map((base) => {
+    if (base === COMPONENT) return ofComponent(m, value, key);
+    return m.member(base.kind === "class" ? made(m, value.kind, base.node, base.frame) : base, key);
+  });
+}
+
+function ofClass(m: Machine, value: Made, key: string | undefined): Cell {
+  const isStatic = value.kind === "class";
+  const own = (value.node as t.Class).body.body.filter(
+    (each) =>
+      marks(each).own && "static" in each && each.static === isStatic && (key === undefined || keyOf(each) === key),
+  );
+  const found = cellOf(...own.map((each) => valueOf(m, each, value.frame)));
+  if (key === "state" || key === undefined || own.length === 0) found.from(inherited(m, value, key));
+  return found;
+}
+
+function bound(target: Value, call: Call): Value {
+  const first = call.args.slice(1);
+  return model((later) => forward({ ...later, args: [...first, ...later.args] }, cellOf(target)));
+}
+
+function ofFunction(m: Machine, target: Value, key: string | undefined): Value | undefined {
+  if (key === "bind") return model((call) => bound(target, call));
+  if (key === "call") return model((call) => forward({ ...call, args: call.args.slice(1) }, cellOf(target)));
+  if (key === "apply") return model((call) => run(call, cellOf(target), [], m.get(arg(call, 1), undefined)));
+  return undefined;
+}
+
+function declaredIn(m: Machine, value: Value, key: string | undefined): Cell | Value {
+  switch (value.kind) {
+    case "object":
+      return ofObject(m, value, key);
+    case "array":
+      return ofArray(m, value, key);
+    case "class":
+    case "instance":
+      return ofClass(m, value, key);
+    case "bag":
+      return key === "length" || key === "size" ? DATA : value.items;
+    case "function":
+      return ofFunction(m, value, key) ?? ABSENT;
+    case "native":
+      return (value.call && ofFunction(m, value, key)) ?? value.get?.(key, m) ?? DATA;
+    default:
+      return value;
+  }
+}
+
+/** A member of one value: what was written in it, and whatever is assigned to it anywhere. */
+export function member(m: Machine, value: Value, key: string | undefined): Cell | Value {
+  if (value.kind === "text" || value.kind === "data") return DATA;
+  if (value.kind === "absent" || value.kind === "unknown") return value;
+  return m.once(
+    value,
+    key,
+    () =>
+      new Cell((cell) => {
+        cell.from(declaredIn(m, value, key));
+        if (!value.node) return;
+        cell.from(m.heap(value.node, key ?? EVERY_KEY));
+        if (key !== undefined) cell.from(m.heap(value.node, ANY_KEY));
+        cell.from(m.once(m.heap(value.node, MERGED), key, () => present(m.get(m.heap(value.node!, MERGED), key))));
+      }),
+  );
+}
+
+/** Assigns to a member of each value in a cell. */
+export function store(m: Machine, target: Cell, key: string | undefined, source: Cell): void {
+  target.each((value) => {
+    if (!("node" in value) || !value.node) return;
+    m.heap(value.node, key ?? ANY_KEY).from(source);
+    if (key !== MERGED) m.heap(value.node, EVERY_KEY).from(source);
+  });
+}
+
+/** The pairs that `Object.entries` and its like give. */
+export function entriesOf(call: Call, items: Cell): Value {
+  const pair: Value = { kind: "native", get: (key) => (key === "0" ? DATA : items) };
+  return bag(call, cellOf(pair));
+}

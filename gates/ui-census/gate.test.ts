@@ -1,0 +1,110 @@
+import { rmSync } from "node:fs";
+import { expect, test } from "vitest";
+import { blocking, initialised, project } from "../../test/project.ts";
+import { breaches } from "./ledger.ts";
+import { readsOf } from "./libraries/descriptor.ts";
+
+const POST = 'onClick={() => fetch("/a", { method: "POST" })}';
+const app = (...elements) => `export const App = () => <>\n${elements.join("\n")}\n</>;\n`;
+const configured = (section, files) => project({ "pawl.json": { "ui-census": section }, ...files });
+const findings = (repo) => repo.json("ui-census").findings.map(({ rule, subject }) => `${rule} ${subject}`);
+
+test("an app with no ids is green after init, survives edits, and fails on its next unnamed write", () => {
+  const repo = initialised({ "app.tsx": app(`<a ${POST} />`) });
+  expect(repo.write({ "app.tsx": `\n\n${app(`<a ${POST} />`)}` }).run("ui-census").code).toBe(0);
+  const report = repo.write({ "app.tsx": app(`<a ${POST} />`, `<button ${POST} />`) }).json("ui-census");
+  expect([report.code, blocking(report)]).toEqual([1, ["new undeclared-mutation app.tsx App button onClick"]]);
+  repo.write({ "app.tsx": app(`<a ${POST} />`, `<button ${POST} data-action="cart.add" />`) });
+  expect(repo.run("ui-census").code).toBe(0);
+});
+
+test("ids are literals, placed beside the handler that they name", () => {
+  const repo = project({
+    "app.tsx": app(
+      `<a ${POST} data-action={x ? "a.on" : "a.off"} />`,
+      `<b ${POST} onBlur={() => {}} data-action-click="b.go" />`,
+      `<i ${POST} onBlur={() => {}} data-action="i.go" />`,
+      "<p onClick={() => {}} data-action={id} />",
+      '<u data-action="u.go" />',
+    ),
+    "keys.ts": '// data-action="keys.save"\naddEventListener("keydown", () => navigator.sendBeacon("/k"));',
+  });
+  expect(repo.json("ui-census").details.roots.flatMap(({ actions }) => actions)).toEqual(["a.on", "a.off", "b.go", "keys.save"]);
+  expect(findings(repo).toSorted()).toEqual([
+    "refused-declaration App i data-action",
+    "refused-declaration App p data-action",
+    "refused-declaration App u data-action",
+    "undeclared-mutation App i onClick",
+  ]);
+});
+
+test("the registry repeats the ids, and production code may not import it", () => {
+  const repo = configured(
+    { registry: "ids.ts" },
+    { "ids.ts": 'export default ["a.kept", "a.gone"];', "app.tsx": `import "./ids";${app(`<a ${POST} data-action="a.kept" />`, `<b ${POST} data-action="a.new" />`)}` },
+  );
+  expect(findings(repo).toSorted()).toEqual(["refused-declaration import ids.ts", "registry-orphan a.gone", "registry-stray a.new"]);
+});
+
+test("a reasoned read excuses a POST, and fails once nothing sends it", () => {
+  const repo = configured({ reads: { "POST /a": "a search" } }, { "app.tsx": app(`<a ${POST} />`) });
+  expect(findings(repo)).toEqual([]);
+  expect(findings(repo.write({ "app.tsx": app("<a onClick={() => {}} />") }))).toEqual(["stale-setting POST /a"]);
+});
+
+test("the config describes packages and functions, and may count storage", () => {
+  const behaviours = { sdk: "inert", "sdk#db.insert": "write", "app.tsx#push": "write" };
+  const handlers = ["db.insert()", "db.select()", "push()", "localStorage.clear()"].map((call) => `<a onClick={() => ${call}} />`);
+  const repo = configured({ behaviours, count: ["storage"] }, { "app.tsx": `import { db } from "sdk"; function push() {}\n${app(...handlers)}` });
+  expect(repo.json("ui-census list").roots.map(({ verdict }) => verdict)).toEqual(["MUTATION", "READ_ONLY", "MUTATION", "MUTATION"]);
+});
+
+test("no roots is not measured, and tests, stories and mocks have none", () => {
+  const text = app(`<a ${POST} />`);
+  const { code, output } = project({ "a.ts": "", "a.test.tsx": text, "a.stories.tsx": text, "mocks/a.tsx": text }).run("ui-census");
+  expect(code).toBe(2);
+  expect(output).toContain("no handler");
+});
+
+test("a broken or bottomless file is a finding, and a BOM and CRLF change nothing", () => {
+  const repo = project({
+    "app.tsx": `\ufeff${app(`<a ${POST} />`).replaceAll("\n", "\r\n")}`,
+    "broken.ts": "const = ;",
+    "deep.ts": `x = ${"[".repeat(50_000)}${"]".repeat(50_000)}`,
+  });
+  expect(findings(repo).toSorted()).toEqual(["undeclared-mutation App a onClick", "unparsed broken.ts", "unparsed deep.ts"]);
+});
+
+test("explain and endpoints show the chain, with the same bytes from the cache as without it", () => {
+  const repo = project({ "app.tsx": app(`<a ${POST} />`) });
+  expect(repo.run("ui-census explain app.tsx:2").stdout).toContain("app.tsx:2: writes POST /a");
+  expect(repo.run("ui-census explain app.tsx:9").output).toContain("its roots are on lines 2");
+  const warm = repo.run("ui-census endpoints").stdout;
+  expect(warm).toBe("POST /a (request, at app.tsx:2)\n  app.tsx:2 onClick\n");
+  rmSync(repo.path(".git/pawl"), { recursive: true });
+  expect(repo.run("ui-census endpoints").stdout).toBe(warm);
+});
+
+test("selfcheck sees every rule fail", () => {
+  const repo = configured({ registry: "ids.json" }, { "ids.json": ["a.go"], "app.tsx": app(`<a ${POST} data-action="a.go" />`) });
+  repo.run("pawl update");
+  repo.commit();
+  expect(repo.run("pawl selfcheck")).toMatchObject({ code: 0 });
+});
+
+test("a verdict without its evidence breaks an invariant", () => {
+  const cause = { file: "a.ts", line: 1 };
+  expect(breaches({ verdict: "MUTATION", witness: [], causes: [] })).toHaveLength(1);
+  expect(breaches({ verdict: "READ_ONLY", witness: [], causes: [cause] })).toHaveLength(1);
+  expect(breaches({ verdict: "UNRESOLVED", witness: [], causes: [{}] })).toHaveLength(1);
+  expect(breaches({ verdict: "UNRESOLVED", witness: [], causes: [cause] })).toEqual([]);
+});
+
+test("a service's descriptor says which of its methods are reads", () => {
+  const nested = (tag, ...bytes) => [tag, bytes.length, ...bytes];
+  const name = (text) => nested(10, ...Buffer.from(text));
+  const noSideEffects = nested(34, 0x90, 0x02, 1);
+  const file = nested(50, ...name("S"), ...nested(18, ...name("Peek"), ...noSideEffects), ...nested(18, ...name("Get")));
+  expect(readsOf(Buffer.from(file).toString("base64"), 0)).toEqual({ name: "S", reads: ["peek"] });
+  expect(readsOf("////", 0).reads).toEqual([]);
+});

@@ -1,0 +1,52 @@
+import * as z from "zod";
+import type { Gate } from "../../src/gate.ts";
+import type { Rule } from "../../src/ratchet/model.ts";
+import { tighterWhen } from "../../src/ratchet/settings.ts";
+import { subcommands } from "./answers.ts";
+import { configSchema, type Config } from "./config.ts";
+import { ledgerOf, measure } from "./measure.ts";
+import { sabotages } from "./sabotage.ts";
+
+function rulesOf({ registry }: Config): Rule[] {
+  const debts = [
+    "undeclared-mutation",
+    "undeclared-unresolved",
+    "refused-declaration",
+    "unparsed",
+    ...(registry ? ["registry-orphan", "registry-stray"] : []),
+  ];
+  const common = { version: 1, value: z.number(), compare: () => 0, crossFile: true };
+  return [
+    ...debts.map((name): Rule => ({ ...common, name, kind: "debt" })),
+    { ...common, name: "stale-setting", kind: "absolute" },
+  ];
+}
+
+/** The gate on a React app's inputs. */
+export function uiCensus(): Gate<Config> {
+  const schema = configSchema();
+  return {
+    name: "ui-census",
+    reads: "source",
+    schema,
+    rules: rulesOf,
+    settings: (config) => config,
+    proofs: {
+      include: (from, to) => to === undefined || (from !== undefined && tighterWhen.more(from, to)),
+      exclude: tighterWhen.fewer,
+      count: tighterWhen.more,
+      registry: tighterWhen.added,
+      "reads.*": (from, to) => to === undefined || from !== undefined,
+      "behaviours.*": (_, to) => to === "write",
+    },
+    recall: (settings) => schema.safeParse(settings).data,
+    measure,
+    sabotages,
+    async detect(context) {
+      const hasElements = (await context.snapshot()).list((path) => /\.[jt]sx?$/.test(path)).length > 0;
+      const roots = hasElements ? (await ledgerOf(schema.parse({}), context)).roots : [];
+      return roots.some(({ prop }) => /^on[A-Z]|^action$/.test(prop)) ? "{}" : undefined;
+    },
+    subcommands: subcommands(),
+  };
+}

@@ -1,0 +1,31 @@
+import { matchGlobs } from "../../src/config/globs.ts";
+import type { Snapshot } from "../../src/repo/snapshot.ts";
+import { foreignByName, isTest } from "../../src/source/roles.ts";
+import type { Config } from "./config.ts";
+
+const SOURCE = /(?<!\.d)\.(?:[cm]?[jt]s|[jt]sx)$/;
+const MOCK = /(?:^|\/)(?:mocks?|\.storybook|stories)\/|\.mocks?\.\w+$/;
+const NO_INPUT = /(?:^|\/)(?:node_modules|\.next)\/|^baselines\/[^/]*\.json$/;
+
+/** The files that the result depends on. */
+export interface Inputs {
+  /** What may be imported. */
+  sources: string[];
+  /** Those of them whose roots are counted. */
+  judged: string[];
+  json: string[];
+}
+
+/** Lists the inputs. Generated code is read when it is imported, but its roots are not counted. */
+export function listInputs(snapshot: Snapshot, config: Config): Inputs {
+  const included = config.include ? matchGlobs(config.include) : () => true;
+  const excluded = matchGlobs(config.exclude ?? []);
+  const sources = snapshot.list((path) => SOURCE.test(path) && !NO_INPUT.test(path)).toSorted();
+  const isApp = (path: string): boolean =>
+    !isTest(path) && !MOCK.test(path) && !foreignByName(path) && path !== config.registry;
+  return {
+    sources,
+    judged: sources.filter((path) => included(path) && !excluded(path) && isApp(path)),
+    json: snapshot.list((path) => path.endsWith(".json") && !NO_INPUT.test(path)).toSorted(),
+  };
+}

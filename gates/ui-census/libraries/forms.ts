@@ -1,0 +1,139 @@
+import { renderForeign } from "../flow/elements.ts";
+import {
+  allArgs,
+  arg,
+  functions,
+  model,
+  named,
+  option,
+  react,
+  record,
+  run,
+  stateOf,
+  tuple,
+  VALUE,
+  type State,
+} from "../flow/kit.ts";
+import { cellOf, DATA, type Call, type Cell, type Machine, type Native, type Value } from "../flow/model.ts";
+import type { Library } from "./library.ts";
+
+/** Every form of one library, for the hooks that find theirs through a context. */
+function forms(m: Machine, library: string): Cell {
+  return m.heap(forms, library);
+}
+
+function changes(state: State): Native {
+  return model((call) => state.set(call));
+}
+
+function hookForm(state: State): Value {
+  const change = changes(state);
+  const field = record({ ...named("onChange onBlur", change), ref: VALUE, value: state.value }, DATA);
+  const watch = model((call) => {
+    run(react(call, [state.value]), cellOf(functions(arg(call, 0)), functions(option(call, 0, "callback"))));
+    return cellOf(state.value, record({ unsubscribe: VALUE }));
+  });
+  const register = model((call) => {
+    const handler = (name: string): Native => model((event) => state.set(event, run(event, option(call, 1, name))));
+    return record({ onChange: handler("onChange"), onBlur: handler("onBlur"), ref: VALUE });
+  });
+  return record({
+    handleSubmit: model((call) => model((event) => (state.set(event), void run(event, allArgs(call))))),
+    register,
+    formState: state.value,
+    control: record({ "\0field": record({ field }), "\0value": state.value, "\0change": change }),
+    ...named("watch subscribe", watch),
+    ...named("setValue reset resetField setError clearErrors trigger unregister", change),
+    ...named(
+      "getValues getFieldState setFocus",
+      model(() => DATA),
+    ),
+  });
+}
+
+const useForm = model((call) => {
+  const state = stateOf(call.m, call.site);
+  state.value.add(DATA);
+  return call.m.once(state, useForm, () => {
+    const form = hookForm(state);
+    forms(call.m, "hook").add(form);
+    return form;
+  });
+});
+
+function controlled(call: Call, key: string): Cell {
+  const any = call.m.get(forms(call.m, "hook"), "control");
+  return call.m.get(
+    option(call, 0, "control").map((value) => (value.kind === "absent" ? any : value)),
+    key,
+  );
+}
+
+function formik(call: Call): Value {
+  const state = stateOf(call.m, call.site);
+  const change = changes(state);
+  const helpers = {
+    ...named("values errors touched dirty isValid", state.value.add(DATA)),
+    ...named(
+      "handleChange handleBlur handleReset resetForm setValues setFieldValue setFieldTouched setTouched setErrors setFieldError setStatus setSubmitting validateForm validateField",
+      change,
+    ),
+    getFieldProps: model(() => record(named("onChange onBlur", change))),
+  };
+  const submit = model((event) => void run(event, option(call, 0, "onSubmit"), [DATA, record(helpers)]));
+  const form = record({ ...helpers, ...named("handleSubmit submitForm", submit) });
+  if (call.frame.depth === 0) forms(call.m, "formik").add(form);
+  return form;
+}
+
+function formikField({ m }: Call): { field: Value; form: Cell } {
+  const form = forms(m, "formik");
+  return {
+    field: record({
+      ...named("onChange onBlur setValue setTouched", m.get(form, "handleChange")),
+      value: m.get(form, "values"),
+    }),
+    form,
+  };
+}
+
+const component = (given: (call: Call) => Value): Native => ({
+  kind: "native",
+  render: (call) => renderForeign(call, given(call)),
+});
+
+/** react-hook-form and Formik. */
+export const FORMS: Library[] = [
+  {
+    packages: "react-hook-form",
+    exports: {
+      useForm,
+      useFormContext: model((call) => forms(call.m, "hook")),
+      useController: model((call) => controlled(call, "\0field")),
+      ...named(
+        "useWatch useFormState",
+        model((call) => controlled(call, "\0value")),
+      ),
+      useFieldArray: model((call) => record({ fields: controlled(call, "\0value") }, controlled(call, "\0change"))),
+      Controller: {
+        kind: "native",
+        render: (call) => void run(call, option(call, 0, "render"), [controlled(call, "\0field")]),
+      },
+      FormProvider: { kind: "native", render: () => {} },
+    },
+  },
+  {
+    packages: "formik",
+    exports: {
+      useFormik: model(formik),
+      useFormikContext: model((call) => forms(call.m, "formik")),
+      useField: model((call) => tuple(formikField(call).field, DATA, formikField(call).field)),
+      Formik: component(formik),
+      ...named(
+        "Field FastField",
+        component((call) => record(formikField(call))),
+      ),
+      ...named("Form ErrorMessage FieldArray FormikProvider getIn", VALUE),
+    },
+  },
+];

@@ -1,0 +1,199 @@
+import {
+  allArgs,
+  arg,
+  functions,
+  INERT,
+  model,
+  named,
+  option,
+  react,
+  record,
+  run,
+  stateOf,
+  tuple,
+  VALUE,
+  WRAPS,
+  type Members,
+} from "../flow/kit.ts";
+import { cellOf, DATA, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
+import type { Library } from "./library.ts";
+
+const CALLBACKS = ["onMutate", "onSuccess", "onError", "onSettled", "onCompleted", "update"];
+
+/** Runs the callbacks among the options of a query or a mutation. */
+export function notify(call: Call, options: Cell, variables: Cell | Value = DATA): void {
+  for (const name of CALLBACKS)
+    run(call, call.m.get(options, name), name === "onMutate" ? [variables] : [DATA, variables]);
+}
+
+/** Reruns the app's queries. Which keys match is not worked out. */
+export const INVALIDATE: Native = model((call) => {
+  stateOf(call.m, INVALIDATE).set(call);
+  run(call, functions(allArgs(call)));
+});
+
+/** A query that runs on mount and when its arguments change. Gives the members of its result. */
+export function query(call: Call, fetches: (reaction: Call) => void): Members {
+  const cache = stateOf(call.m, INVALIDATE).value.add(DATA);
+  const own = stateOf(call.m, call.site);
+  const reaction = react(call, [...call.args, cache]);
+  fetches(reaction);
+  const again = model((later) => {
+    later.from.link(reaction.from, later.site);
+    own.set(later);
+  });
+  return {
+    data: cellOf(own.value, cache),
+    ...named("refetch fetchNextPage fetchPreviousPage fetchMore setSize", again),
+  };
+}
+
+/** The result of a mutation hook, whose `mutate` does `sends`. */
+export function mutation(options: Cell, sends: (call: Call) => Cell | void): Value {
+  const mutate = model((call) => {
+    notify(call, cellOf(options, arg(call, 1)), arg(call, 0));
+    return sends(call);
+  });
+  return record({ ...named("mutate mutateAsync trigger", mutate), reset: VALUE });
+}
+
+/** The function of a query or mutation, from the options or from the place that older versions give it. */
+function worker(call: Call, key: string): Cell {
+  const given = allArgs(call);
+  const options = given.map((value) =>
+    value.kind === "text" || value.kind === "array" || value.kind === "function" ? undefined : value,
+  );
+  return cellOf(functions(given), call.m.get(options, key));
+}
+
+function fetchWith(call: Call, given: Call): Cell {
+  notify(call, allArgs(given));
+  const own = worker(given, "queryFn");
+  return run(
+    call,
+    own.map((value) => (value.kind === "absent" ? call.m.heap(INVALIDATE, "queryFn") : value)),
+  );
+}
+
+const useQuery = model((call) => record(query(call, (reaction) => fetchWith(reaction, call))));
+const useMutation = model((call) =>
+  mutation(allArgs(call), (sent) => run(sent, worker(call, "mutationFn"), [arg(sent, 0)])),
+);
+
+const useQueries = model((call) => {
+  const each = {
+    ...call,
+    args: [
+      call.m.get(
+        cellOf(
+          option(call, 0, "queries"),
+          arg(call, 0).map((value) => (value.kind === "object" ? undefined : value)),
+        ),
+        undefined,
+      ),
+    ],
+  };
+  const results: Value = {
+    kind: "bag",
+    node: call.site,
+    items: cellOf(record(query(call, (reaction) => fetchWith(reaction, each)))),
+  };
+  return cellOf(results, run(call, option(call, 0, "combine"), [results]));
+});
+
+const queryClient = record(
+  {
+    ...named(
+      "fetchQuery prefetchQuery ensureQueryData fetchInfiniteQuery prefetchInfiniteQuery ensureInfiniteQueryData",
+      model((call) => void fetchWith(call, call)),
+    ),
+    ...named(
+      "invalidateQueries refetchQueries resetQueries removeQueries setQueryData setQueriesData clear",
+      INVALIDATE,
+    ),
+    ...named(
+      "getQueryData getQueriesData getQueryState cancelQueries isFetching isMutating",
+      model(() => DATA),
+    ),
+    getQueryCache: INERT,
+  },
+  DATA,
+);
+
+const QueryClient = model((call) => {
+  const { m } = call;
+  m.heap(INVALIDATE, "queryFn").from(m.get(m.get(option(call, 0, "defaultOptions"), "queries"), "queryFn"));
+  return queryClient;
+});
+
+const configureAuth = model((call) => {
+  const sender = (key: string): Native =>
+    model((hook) => mutation(arg(hook, 0), (sent) => run(sent, option(call, 0, key), [arg(sent, 0)])));
+  const useUser = model((hook) => record(query(hook, (reaction) => run(reaction, option(call, 0, "userFn")))));
+  return record({
+    useUser,
+    useLogin: sender("loginFn"),
+    useRegister: sender("registerFn"),
+    useLogout: sender("logoutFn"),
+    AuthLoader: VALUE,
+  });
+});
+
+const useSWR = model((call) => {
+  const own = cellOf(functions(arg(call, 1)), call.m.get(allArgs(call), "fetcher"), call.m.heap(INVALIDATE, "fetcher"));
+  const key = cellOf(arg(call, 0), run(call, functions(arg(call, 0))));
+  const result = query(call, (reaction) => {
+    run(reaction, own, [key]);
+    notify(reaction, cellOf(arg(call, 1), arg(call, 2)));
+  });
+  return record({ ...result, mutate: INVALIDATE });
+});
+
+const useSWRMutation = model((call) =>
+  mutation(arg(call, 2), (sent) => run(sent, arg(call, 1), [arg(call, 0), record({ arg: arg(sent, 0) })])),
+);
+const SWRConfig: Native = {
+  ...VALUE,
+  render: (call) => void call.m.heap(INVALIDATE, "fetcher").from(call.m.get(option(call, 0, "value"), "fetcher")),
+};
+
+/** TanStack Query, react-query-auth and SWR. */
+export const QUERIES: Library[] = [
+  {
+    packages: "@tanstack/react-query @tanstack/query-core react-query",
+    exports: {
+      ...named("useQuery useInfiniteQuery useSuspenseQuery useSuspenseInfiniteQuery usePrefetchQuery", useQuery),
+      ...named("useQueries useSuspenseQueries", useQueries),
+      ...named("queryOptions infiniteQueryOptions mutationOptions", WRAPS),
+      ...named(
+        "QueryClientProvider HydrationBoundary dehydrate keepPreviousData skipToken useIsFetching useIsMutating",
+        VALUE,
+      ),
+      useMutation,
+      QueryClient,
+      useQueryClient: model(() => queryClient),
+    },
+  },
+  { packages: "react-query-auth", exports: { configureAuth } },
+  { packages: "swr/mutation", exports: { default: useSWRMutation } },
+  {
+    packages: "swr",
+    exports: {
+      default: useSWR,
+      SWRConfig,
+      mutate: INVALIDATE,
+      useSWRConfig: model(() => record({ mutate: INVALIDATE })),
+      preload: model((call) => run(call, arg(call, 1), [arg(call, 0)])),
+    },
+  },
+];
+
+/** The pair that Apollo's and RTK Query's hooks give: a trigger and its state. */
+export function triggered(options: Cell, sends: (call: Call) => void): Value {
+  const trigger = model((call) => {
+    sends(call);
+    notify(call, cellOf(options, arg(call, 0)));
+    return record({ unwrap: model(() => DATA) });
+  });
+  return tuple(trigger, record({ reset: VALUE }));
+}

@@ -1,0 +1,164 @@
+import { attach, renderEach } from "../flow/elements.ts";
+import {
+  arg,
+  bag,
+  forward,
+  functions,
+  INERT,
+  model,
+  named,
+  option,
+  react,
+  record,
+  run,
+  setter,
+  stateOf,
+  tuple,
+  VALUE,
+  WRAPS,
+} from "../flow/kit.ts";
+import { COMPONENT } from "../flow/members.ts";
+import { merge } from "../flow/methods.ts";
+import { ABSENT, Activity, cellOf, DATA, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
+import type { Library } from "./library.ts";
+
+/** A value, or what a function in its place returns. */
+export function initial(call: Call, cell: Cell): Cell {
+  return cellOf(
+    cell.map((value) => (value.kind === "function" ? undefined : value)),
+    run(call, functions(cell)),
+  );
+}
+
+/** `useState`, and whatever takes the same arguments. */
+const useState = model((call) => {
+  const state = stateOf(call.m, call.site);
+  if (call.frame.depth === 0) state.value.from(initial(call, arg(call, 0)));
+  return call.m.once(state, tuple, () => tuple(state.value, setter(state)));
+});
+
+const useReducer = model((call) => {
+  const state = stateOf(call.m, call.site);
+  state.value.from(call.args[2] ? run(call, call.args[2], [arg(call, 1)]) : arg(call, 1));
+  return tuple(
+    state.value,
+    model((sent) => state.set(sent, run(sent, arg(call, 0), [state.value, arg(sent, 0)]))),
+  );
+});
+
+const useActionState = model((call) => {
+  const state = stateOf(call.m, call.site);
+  state.value.from(arg(call, 1));
+  return tuple(
+    state.value,
+    model((sent) => state.set(sent, run(sent, arg(call, 0), [state.value, arg(sent, 0)]))),
+    DATA,
+  );
+});
+
+/** An effect, with its clean-up. */
+export const EFFECT: Native = model((call) => {
+  const effect = react(call, call.args[1] ? [call.args[1]] : "render");
+  run(effect, functions(run(effect, arg(call, 0))));
+});
+
+const useRef = model((call) => {
+  if (call.frame.depth === 0) call.m.heap(call.site, "current").from(arg(call, 0));
+  return call.m.once(call.site, useRef, (): Value => ({ ...record({}, ABSENT), node: call.site }));
+});
+
+const createContext = model((call) => {
+  const value = call.m.heap(call.site, "provided").from(arg(call, 0));
+  const provide = (element: Call): void => void value.from(option(element, 0, "value"));
+  const consume = (element: Call): void => void run(element, option(element, 0, "children"), [value]);
+  const members = {
+    "\0value": value,
+    Provider: { ...VALUE, render: provide },
+    Consumer: { ...VALUE, render: consume },
+  };
+  return { ...record(members), render: provide };
+});
+
+const useContext = model((call) => option(call, 0, "\0value"));
+
+/** `lazy`, and whatever else takes a function that loads a component. */
+export const LAZY: Native = model((call) => {
+  const loaded = run(call, arg(call, 0));
+  return loaded.map((value) =>
+    value.kind === "function" || (value.kind === "native" && value.render) ? value : call.m.member(value, "default"),
+  );
+});
+
+const useSyncExternalStore = model((call) => {
+  const state = stateOf(call.m, call.site);
+  run(call, arg(call, 0), [model((changed) => state.set(changed))]);
+  return cellOf(state.value, run(call, arg(call, 1)));
+});
+
+/** A hook whose result changes only with its list of dependencies, or never. */
+function pinned(hook: Native, dependencies?: number): Native {
+  return {
+    ...hook,
+    call(call) {
+      hook.call!(call);
+      const given = dependencies === undefined ? [] : call.args.slice(dependencies);
+      if (dependencies === undefined || given.length > 0) call.result.pinnedBy = given;
+    },
+  };
+}
+
+const calls = model((call) => run(call, arg(call, 0)));
+const eachChild = model((call) => bag(call, run(call, arg(call, 1), [arg(call, 0)])));
+
+/** React and its DOM renderer. */
+export const REACT: Library[] = [
+  {
+    packages: "react preact",
+    exports: { useState: pinned(useState), useReducer: pinned(useReducer),
+      useActionState,
+      useOptimistic: useState,
+      useSyncExternalStore,
+      createContext,
+      useContext,
+      use: model((call) => cellOf(option(call, 0, "\0value"), arg(call, 0))),
+      lazy: LAZY,
+      cloneElement: model(merge),
+      createElement: model((call) => renderEach(call, arg(call, 0), arg(call, 1))),
+      useTransition: model(() => tuple(DATA, calls)),
+      useImperativeHandle: model((call) =>
+        attach(call, arg(call, 0), run({ ...call, from: new Activity() }, arg(call, 1))),
+      ),
+      Children: record({
+        map: eachChild,
+        forEach: eachChild,
+        only: WRAPS,
+        count: VALUE,
+        toArray: model((call) => bag(call, arg(call, 0))),
+      }),
+      ...named("useRef createRef", pinned(useRef)),
+      ...named("useEffect useLayoutEffect useInsertionEffect", EFFECT),
+      useMemo: pinned(calls, 1), useCallback: pinned(WRAPS, 1), useEffectEvent: pinned(WRAPS), startTransition: calls,
+      ...named("useDeferredValue memo forwardRef cache", WRAPS),
+      ...named("Component PureComponent", COMPONENT),
+      ...named("Fragment Suspense StrictMode Profiler Activity useId useDebugValue isValidElement version", VALUE),
+    },
+  },
+  { packages: "react-dom", exports: { flushSync: calls, useFormState: useActionState }, other: VALUE },
+  {
+    packages: "use-debounce",
+    exports: {
+      ...named(
+        "useDebouncedCallback useThrottledCallback",
+        model((call) => debounced(call)),
+      ),
+      useDebounce: model((call) => tuple(arg(call, 0))),
+    },
+  },
+  { packages: "react-error-boundary", exports: { withErrorBoundary: WRAPS }, other: INERT },
+];
+
+/** A function that calls another later, with `flush` and `cancel`. */
+export function debounced(call: Call): Native {
+  const flush = model((later) => forward(later, arg(call, 0)));
+  return model((later) => forward(later, arg(call, 0)), { flush }, VALUE);
+}

@@ -1,0 +1,50 @@
+import { renderEach, renderForeign } from "../flow/elements.ts";
+import { INERT, model, named, option, record, tuple, VALUE, WRAPS } from "../flow/kit.ts";
+import { cellOf, DATA, type Call, type Native } from "../flow/model.ts";
+import { request } from "./http.ts";
+import type { Library } from "./library.ts";
+import { LAZY } from "./react.ts";
+
+const submit = model((call) => request(call, option(call, 1, "method"), option(call, 1, "action")));
+
+/** A router's `Form`, which sends what its `method` says as a DOM form does. */
+export const ROUTER_FORM: Native = { ...VALUE };
+
+const fetcher = record({ submit, load: VALUE, Form: ROUTER_FORM });
+
+function route(call: Call): void {
+  renderEach(call, cellOf(option(call, 0, "component"), option(call, 0, "Component")), cellOf(VALUE));
+  renderForeign(call, VALUE);
+}
+
+/** The components that mount a route. */
+export const ROUTE: Native = { ...VALUE, render: route };
+
+/** React Router and Next. Navigation is a boundary, so it is closed. */
+export const ROUTERS: Library[] = [
+  {
+    packages: "react-router react-router-dom @remix-run/react",
+    exports: {
+      Form: ROUTER_FORM,
+      Route: ROUTE,
+      useSubmit: model(() => submit),
+      useFetcher: model(() => fetcher),
+      useSearchParams: model(() => tuple(DATA, INERT)),
+      Outlet: { ...VALUE, render: (call) => void call.m.heap(ROUTE, "context").from(option(call, 0, "context")) },
+      useOutletContext: model((call) => call.m.heap(ROUTE, "context")),
+      ...named(
+        "useParams useLocation useLoaderData useActionData useRouteLoaderData",
+        model(() => DATA),
+      ),
+      withRouter: WRAPS,
+    },
+    other: VALUE,
+  },
+  { packages: "next/dynamic", exports: { default: LAZY } },
+  { packages: "next/form", exports: { default: ROUTER_FORM } },
+  {
+    packages: "next/navigation next/router next/link next/image next/head next/script next/font history wouter",
+    other: VALUE,
+  },
+  { packages: "@loadable/component", exports: { default: LAZY } },
+];

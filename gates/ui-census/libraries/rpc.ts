@@ -1,0 +1,129 @@
+import { arg, exactText, model, named, option, passive, record, VALUE, write } from "../flow/kit.ts";
+import { cellOf, DATA, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
+import { excerpt } from "../flow/syntax.ts";
+import { readsOf } from "./descriptor.ts";
+import type { Library } from "./library.ts";
+import { INVALIDATE, mutation, notify, query, triggered } from "./queries.ts";
+
+function operate(call: Call, document: Cell): void {
+  const name = (): string[] =>
+    document.values.flatMap((value) => (value.kind === "text" ? (/\bmutation\s+\w+/.exec(value.text) ?? []) : []));
+  document.wake();
+  call.from.sinks.push({
+    class: "request",
+    site: call.site,
+    endpoints: () => (name().length > 0 ? name() : [`mutation ${excerpt(call.site)}`]),
+  });
+}
+
+const reads = model((call) => record(query(call, (reaction) => notify(reaction, arg(call, 1)))));
+const apollo = record({
+  mutate: model((call) => operate(call, option(call, 0, "mutation"))),
+  ...named("query readQuery readFragment cache", VALUE),
+  ...named("writeQuery writeFragment refetchQueries resetStore clearStore", INVALIDATE),
+});
+const gql = model((call) => arg(call, 0));
+
+/** A tRPC router: any path, ending in a verb that says whether it writes. */
+function procedure(path: string[]): Native {
+  const sends = (call: Call): void => write(call, "request", `trpc ${path.join(".")}`);
+  const verbs = {
+    ...named("useQuery useInfiniteQuery useSuspenseQuery useSubscription", reads),
+    ...named(
+      "query fetch prefetch ensureData getData getInfiniteData cancel queryKey queryFilter pathFilter Provider",
+      VALUE,
+    ),
+    ...named("invalidate refetch setData setInfiniteData reset", INVALIDATE),
+    ...named(
+      "queryOptions infiniteQueryOptions",
+      model((call) => arg(call, 1)),
+    ),
+    ...named(
+      "useUtils useContext createClient useTRPC useTRPCClient",
+      model(() => procedure([])),
+    ),
+    mutate: model(sends),
+    useMutation: model((call) => mutation(arg(call, 0), sends)),
+    mutationOptions: model((call): Value => ({
+      kind: "native",
+      get: (key, m) => (key === "mutationFn" ? model(sends) : m.get(arg(call, 0), key)),
+    })),
+  };
+  const self: Native = {
+    kind: "native",
+    get: (key = "*") =>
+      Object.hasOwn(verbs, key) ? verbs[key as keyof typeof verbs] : path.length < 6 ? procedure([...path, key]) : self,
+  };
+  return self;
+}
+
+const serviceDesc = model((call) => {
+  const index = call.site.type === "CallExpression" && call.site.arguments[1];
+  const at = index && index.type === "NumericLiteral" ? index.value : -1;
+  return arg(call, 0).map((file) => {
+    const service = readsOf(exactText(file) ?? "", at);
+    const idempotent = record({ idempotency: READS });
+    return record({
+      typeName: call.m.text(service.name),
+      methods: record(Object.fromEntries(service.reads.map((name) => [name, idempotent]))),
+    });
+  });
+});
+
+const READS = record({});
+
+/** Every Connect call is a POST, so it is a write unless its service says that it has no side effects. */
+const createClient = model((made): Value => ({
+  kind: "native",
+  get: (key = "*", m) =>
+    model((call) => {
+      const level = m.get(m.get(option(made, 0, "methods"), key), "idempotency").wake();
+      const service = option(made, 0, "typeName").wake();
+      const isRead = (): boolean => level.values.length > 0 && level.values.every((value) => value === READS);
+      const endpoints = (): string[] => (isRead() ? [] : [`rpc ${service.values.map(exactText)[0] ?? "*"}/${key}`]);
+      call.from.sinks.push({ class: "request", site: call.site, endpoints });
+    }),
+}));
+
+/** Apollo, tRPC and Connect. */
+export const RPC: Library[] = [
+  {
+    packages: "@apollo/client @apollo/react-hooks graphql-tag",
+    exports: {
+      ...named("gql default", gql),
+      ...named("useQuery useSuspenseQuery useSubscription useFragment", reads),
+      ...named(
+        "ApolloClient useApolloClient",
+        model(() => apollo),
+      ),
+      ...named("ApolloProvider InMemoryCache HttpLink createHttpLink ApolloError NetworkStatus", VALUE),
+      useLazyQuery: model((call) => triggered(arg(call, 1), () => {})),
+      useMutation: model((call) => triggered(arg(call, 1), (sent) => operate(sent, arg(call, 0)))),
+    },
+  },
+  {
+    packages: "@trpc/*",
+    exports: named(
+      "createTRPCReact createTRPCNext createTRPCClient createTRPCProxyClient createTRPCContext createTRPCOptionsProxy",
+      model(() => procedure([])),
+    ),
+    other: VALUE,
+  },
+  {
+    packages: "@connectrpc/connect @connectrpc/connect-web @bufbuild/connect",
+    exports: {
+      ...named("createClient createPromiseClient createCallbackClient", createClient),
+      ...named("Code ConnectError createConnectTransport createGrpcWebTransport", VALUE),
+    },
+  },
+  {
+    packages: "@bufbuild/protobuf",
+    exports: {
+      fileDesc: gql,
+      serviceDesc,
+      MethodIdempotency: record({ NoSideEffects: READS }),
+      create: passive(model(() => cellOf(DATA))),
+    },
+    other: VALUE,
+  },
+];

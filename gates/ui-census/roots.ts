@@ -1,0 +1,175 @@
+import type * as t from "@babel/types";
+import { callAt, callEach } from "./flow/calls.ts";
+import { isEventProp } from "./flow/elements.ts";
+import type { Evaluator } from "./flow/machine.ts";
+import { exactText, functions, VALUE } from "./flow/kit.ts";
+import { made, propertiesOf } from "./flow/members.ts";
+import {
+  Activity,
+  cellOf,
+  DATA,
+  Frame,
+  solve,
+  type Call,
+  type Cell,
+  type Machine,
+  type Rendering,
+  type Value,
+} from "./flow/model.ts";
+import { bare, excerpt, keyOf, marks, textOf } from "./flow/syntax.ts";
+import { request } from "./libraries/http.ts";
+import { ROUTER_FORM } from "./libraries/routers.ts";
+
+/** A place where a person's input enters. */
+export interface Root {
+  /** The attribute, or the call that adds a listener. */
+  node: t.Node;
+  prop: string;
+  /** The tag, or what is listened to. */
+  element: string;
+  activity: Activity;
+  handler: Cell;
+}
+
+const HUMAN =
+  /^(?:(?:aux|dbl|double)?click|contextmenu|(?:mouse|pointer|touch|key|drag|composition|gesture)\w*|drop|wheel|scroll(?:end)?|(?:before)?input|change|submit|reset|invalid|select(?:ionchange|start)?|focus(?:in|out)?|blur|copy|cut|paste|toggle|cancel|close|play|pause|seeked|seeking|volumechange)(?:capture)?$/;
+
+const isOwn = (tag: Value): boolean => tag.kind === "function" || tag.kind === "class";
+
+/** Calls a handler as its element would. The app's own component is seen to call it, so those arguments are used. */
+function start(call: Call, handler: Cell, tag: Cell): Activity {
+  const from = new Activity();
+  const { m } = call;
+  const given = tag.map((value) =>
+    isOwn(value) ? undefined : value.kind === "unknown" ? value : value.kind === "native" ? VALUE : DATA,
+  );
+  const isForwarded = tag.values.some(isOwn);
+  callEach(
+    { ...call, from, rest: isForwarded ? cellOf(given, DATA) : given },
+    handler.map((value) => {
+      if (value.kind !== "function" || !isForwarded) return value;
+      const general = m.general(marks(value.node).own!);
+      return {
+        kind: "native",
+        call(own) {
+          const args = (value.node as t.Function).params.map(() => cellOf(given));
+          general.eachCall((seen) =>
+            args.forEach((cell, at) => cell.from(seen.args[at] ?? seen.rest ?? { kind: "absent" })),
+          );
+          m.invoke(value, { ...own, args: general.calls.length > 0 ? args : [] });
+        },
+      };
+    }),
+  );
+  from.reach();
+  return from;
+}
+
+function rootAt(m: Machine, { site, frame, tag }: Rendering, node: t.Node, prop: string, handler: Cell): Root {
+  return { node, prop, element: excerpt(site), handler, activity: start(callAt(m, node, frame), handler, tag) };
+}
+
+/** A form's `action` is a function to call, or a URL that its `method` is sent to. */
+function formAction(m: Machine, { site, frame }: Rendering, prop: string): Cell {
+  const props = made(m, "object", site, frame);
+  const method = cellOf(m.member(props, prop === "formAction" ? "formMethod" : "method"));
+  const url = cellOf(m.member(props, prop === "method" ? "action" : prop));
+  const send: Value = { kind: "native", call: (call) => void request(call, method, url) };
+  return url.map((value) =>
+    value.kind === "function" || value.kind === "unknown" || (value.kind === "native" && value.call) ? value : send,
+  );
+}
+
+function isFormAction({ site, tag }: Rendering, prop: string): boolean {
+  const isForm = tag.values.some((value) => value === ROUTER_FORM || exactText(value) === "form");
+  if (prop !== "method") return prop === "formAction" || (prop === "action" && isForm);
+  const names = propertiesOf(site).map(keyOf);
+  return isForm && !names.includes("action") && (tag.values.includes(ROUTER_FORM) || !names.includes("onSubmit"));
+}
+
+/** The handlers that an object literal gives to a DOM or library element through a spread. */
+function spreadRoots(m: Machine, rendering: Rendering, node: t.JSXSpreadAttribute): Root[] {
+  const literals = m
+    .evaluate(node.argument, rendering.frame)
+    .values.filter((value) => value.kind === "object" && value.node.type === "ObjectExpression");
+  const names = new Set(
+    literals.flatMap((value) =>
+      ("frame" in value ? propertiesOf(value.node) : []).flatMap((each) => keyOf(each) ?? []),
+    ),
+  );
+  return [...names]
+    .filter(isEventProp)
+    .map((name) => rootAt(m, rendering, node, name, m.get(cellOf(...literals), name)));
+}
+
+function elementRoots(m: Machine, rendering: Rendering): Root[] {
+  const { site, frame, tag } = rendering;
+  const isHost = tag.values.length > 0 && tag.values.every((value) => value.kind === "text");
+  return (site as t.JSXOpeningElement).attributes.flatMap((node) => {
+    if (node.type === "JSXSpreadAttribute") return spreadRoots(m, rendering, node);
+    const prop = keyOf(node)!;
+    if (!node.value) return [];
+    if (isFormAction(rendering, prop)) return [rootAt(m, rendering, node, prop, formAction(m, rendering, prop))];
+    if (!isEventProp(prop) || bare(node.value).type === "StringLiteral") return [];
+    const handler = m.evaluate(node.value, frame);
+    if (!isHost || HUMAN.test(prop.slice(2).toLowerCase())) return [rootAt(m, rendering, node, prop, handler)];
+    callEach({ ...callAt(m, node, frame), from: new Activity(), rest: cellOf(DATA) }, handler);
+    return [];
+  });
+}
+
+function listenerRoots(m: Machine): Root[] {
+  return m.listeners.flatMap(({ call, type, handler }) => {
+    // A `close` or `cancel` that is listened for is a socket's or an animation's far more often than a dialog's.
+    const names = type.values
+      .map((value) => exactText(value) ?? "*")
+      .filter((name) => name === "*" || (HUMAN.test(name) && name !== "close"));
+    const element = call.site.type === "AssignmentExpression" ? textOf(call.site.left) : excerpt(call.site);
+    return [...new Set(names)].map((prop) => ({
+      node: call.site,
+      prop,
+      element,
+      handler,
+      activity: start(call, handler, cellOf(DATA)),
+    }));
+  });
+}
+
+/** The functions that some root runs as its handler, or that such a handler calls directly. */
+function handlersOf(roots: Root[]): Set<t.Node> {
+  const first = roots.flatMap(({ activity }) => activity.edges.map(({ to }) => to));
+  const near = [...first, ...first.flatMap(({ edges }) => edges.map(({ to }) => to))];
+  return new Set(near.flatMap((each) => (each instanceof Frame ? [each.body.node] : [])));
+}
+
+/** A prop of the app's own component is a root, whatever its name, if the component makes a handler of it. */
+function forwardedRoots(m: Machine, rendering: Rendering, handlers: Set<t.Node>): Root[] {
+  if (!rendering.tag.values.some(isOwn)) return [];
+  return (rendering.site as t.JSXOpeningElement).attributes.flatMap((node) => {
+    if (
+      node.type !== "JSXAttribute" ||
+      !node.value ||
+      isEventProp(keyOf(node)!) ||
+      isFormAction(rendering, keyOf(node)!)
+    )
+      return [];
+    const cell = m.evaluate(node.value, rendering.frame);
+    const isHandler = cell.values.some((value) => value.kind === "function" && handlers.has(value.node));
+    return isHandler ? [rootAt(m, rendering, node, keyOf(node)!, functions(cell))] : [];
+  });
+}
+
+/** Finds every root, and evaluates what it does. */
+export function findRoots(m: Evaluator): Root[] {
+  const renderings = [...m.renderings.values()];
+  for (const { site, frame } of renderings)
+    for (const each of propertiesOf(site))
+      if (each.type === "JSXSpreadAttribute") m.evaluate(each.argument, frame).wake();
+  solve();
+  const roots = [...renderings.flatMap((each) => elementRoots(m, each)), ...listenerRoots(m)];
+  m.settle();
+  const handlers = handlersOf(roots);
+  const forwarded = renderings.flatMap((each) => forwardedRoots(m, each, handlers));
+  m.settle();
+  return [...roots, ...forwarded];
+}

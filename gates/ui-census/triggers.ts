@@ -1,0 +1,161 @@
+import { VISITOR_KEYS, type JSXOpeningElement, type Node } from "@babel/types";
+import type { Evaluator } from "./flow/machine.ts";
+import type { Activity, Cell, Frame, Reaction } from "./flow/model.ts";
+import { keyOf, marks, textOf, type Body } from "./flow/syntax.ts";
+import { ROUTE } from "./libraries/routers.ts";
+
+/** The props by which a component is told to show its children. */
+const SHOWS =
+  /^(?:key|(?:is)?(?:open|opened|visible|active|expanded)|show|in|when|value|index|activeKey|selectedIndex)$/i;
+const LITERAL = /^(?:Object|Array|ArrowFunction|Function)Expression$|^FunctionDeclaration$/;
+const LEAF = /^(?:Identifier|(?:Optional)?(?:Member|Call)Expression|NewExpression)$/;
+
+function childrenOf(node: Node): Node[] {
+  const children = VISITOR_KEYS[node.type]!.flatMap(
+    (key) => (node as unknown as Record<string, Node | null | (Node | null)[]>)[key] ?? [],
+  );
+  return children.filter((child): child is Node => Boolean(child && marks(child).within));
+}
+
+/** The values that an expression reads. Inside a function, those are the variables that it closes over. */
+function operandsOf(node: Node): Node[] {
+  const found: Node[] = [];
+  const { within } = marks(node);
+  const queue = childrenOf(node);
+  for (const each of queue) {
+    const { variable, within: body } = marks(each);
+    if (body === within && each.type !== "Identifier" && LEAF.test(each.type)) found.push(each);
+    else if (variable && !variable.writes.includes(each) && encloses(variable.owner, within)) found.push(each);
+    else queue.push(...childrenOf(each));
+  }
+  return found;
+}
+
+function encloses(outer: Body, inner: Body | undefined): boolean {
+  for (let body = inner; body; body = body.parent) if (body === outer) return true;
+  return false;
+}
+
+/** What a cell's value is computed from, apart from the values that it passes on. */
+function influences(m: Evaluator, { node, frame, values }: Cell, isWhole: boolean): Cell[] {
+  if (!node || !frame || node.type === "Identifier" || node.type === "JSXElement") return [];
+  // What is made once, as its module loads, never changes.
+  if (!marks(node).within.parent) return [];
+  if ("property" in node) return keyOf(node) === undefined ? [m.evaluate(node.property, frame)] : [];
+  const holdsFields = LITERAL.test(node.type) || values.some((value) => value.kind === "object");
+  if (holdsFields && !isWhole) return [];
+  const receiver = "callee" in node && "object" in node.callee ? [node.callee.object] : [];
+  return [...receiver, ...m.once(node, operandsOf, () => operandsOf(node))].map((each) => m.evaluate(each, frame));
+}
+
+type Step = [cell: Cell, isWhole: boolean];
+
+function stepsFrom(m: Evaluator, [cell, isWhole]: Step): Step[] {
+  const pins = cell.pinnedBy ?? cell.inputs?.find((input) => cell.node && input.pinnedBy)?.pinnedBy;
+  // The members of what a hook keeps are followed from the cells that read them.
+  if (pins) return isWhole ? pins.map((pin) => [pin, true]) : [];
+  const steps = (cell.inputs ?? []).map((input): Step => [input, isWhole]);
+  if (cell.base) steps.push([cell.base, isWhole && !cell.isMember]);
+  for (const each of influences(m, cell, isWhole)) steps.push([each, true]);
+  return steps;
+}
+
+/** The pieces of state that some cells depend on. Reading one field of an object does not depend on the others. */
+function statesIn(m: Evaluator, cells: Cell[]): Set<Activity> {
+  const states = new Set<Activity>();
+  const seen = new Map<Cell, boolean>();
+  const known = m.once(statesIn, "steps", () => [new Map<Cell, Step[]>(), new Map<Cell, Step[]>()]);
+  let wave = cells.map((cell): Step => [cell, true]);
+  while (wave.length > 0) {
+    for (const [cell] of wave) cell.wake();
+    m.settle();
+    const next: Step[] = [];
+    for (const step of wave) {
+      const [cell, isWhole] = step;
+      if (seen.get(cell) === true || seen.get(cell) === isWhole) continue;
+      seen.set(cell, isWhole);
+      const steps = known[Number(isWhole)]!;
+      if (cell.state) states.add(cell.state);
+      else for (const each of steps.get(cell) ?? steps.set(cell, stepsFrom(m, step)).get(cell)!) next.push(each);
+    }
+    wave = next;
+  }
+  return states;
+}
+
+/** The tests that decide whether a child of a node is reached. */
+function testsAround(up: Node, child: Node): Node[] {
+  if (up.type === "ConditionalExpression" || up.type === "IfStatement") return [up.test];
+  if (up.type === "LogicalExpression") return [up.left];
+  if (up.type === "SwitchStatement") return [up.discriminant];
+  if (up.type === "CallExpression" && "object" in up.callee) return [up.callee.object];
+  if (up.type !== "BlockStatement" || child.type === "ExpressionStatement") return [];
+  const earlier = up.body.slice(0, up.body.indexOf(child as never));
+  return earlier.flatMap((each) => (each.type === "IfStatement" && /\breturn\b/.test(textOf(each)) ? [each.test] : []));
+}
+
+/** Walks outwards from a site through every component that renders it, and collects what decides that it mounts. */
+class Mounting {
+  readonly tests: Cell[] = [];
+  readonly #m: Evaluator;
+  readonly #sites: Set<Node>;
+
+  constructor(m: Evaluator, site: Node) {
+    this.#m = m;
+    this.#sites = new Set([site]);
+    for (const each of this.#sites) this.#climb(each);
+  }
+
+  #climb(site: Node): void {
+    const { within } = marks(site);
+    const frame = this.#m.general(within);
+    for (let node = site; node !== within.node; node = marks(node).up) {
+      const { up } = marks(node);
+      if (up.type === "JSXElement" && !this.#enter(up.openingElement, frame, node !== site)) return;
+      for (const test of testsAround(up, node)) this.tests.push(this.#m.evaluate(test, frame));
+      if (up.type === "VariableDeclarator" && site.type === "JSXOpeningElement")
+        for (const read of marks(up.id).variable?.reads ?? []) this.#sites.add(read);
+    }
+    if (!this.#isSlot(site)) for (const call of frame.calls) this.#sites.add(call.site);
+  }
+
+  #isSlot(site: Node): boolean {
+    return marks(site).within.slots.includes(site);
+  }
+
+  /** Gives false at a route, which is the boundary. */
+  #enter(element: JSXOpeningElement, frame: Frame, isWrapper: boolean): boolean {
+    const tags = this.#m.renderings.get(element)?.tag.values ?? [];
+    if (tags.includes(ROUTE)) return false;
+    const decides = isWrapper && tags.some((tag) => tag.kind !== "text" && !(tag.kind === "native" && tag.render));
+    for (const each of element.attributes) {
+      const name = keyOf(each) ?? "";
+      if (each.type === "JSXAttribute" && each.value && (decides ? SHOWS.test(name) : name === "key"))
+        this.tests.push(this.#m.evaluate(each.value, frame));
+    }
+    if (tags.length > 1) this.tests.push(this.#m.renderings.get(element)!.tag);
+    const slots = tags.flatMap((tag) => (isWrapper && tag.kind === "function" ? marks(tag.node).own!.slots : []));
+    for (const slot of slots) this.#sites.add(slot);
+    return true;
+  }
+}
+
+/** Everything that a component or hook, and whatever calls it, reads as it renders. */
+function readInRender(m: Evaluator, start: Frame): Cell[] {
+  const frames = new Set([start]);
+  for (const frame of frames) for (const call of frame.calls) frames.add(call.frame);
+  return [...frames].flatMap((frame) =>
+    frame.body.sites
+      .filter((site) => site.type === "CallExpression")
+      .map((site) => m.evaluate(site, frame))
+      .flatMap((cell) => [cell, m.get(cell, undefined)]),
+  );
+}
+
+/** Links each piece of state that reruns or mounts a reaction to it. */
+export function linkTriggers(m: Evaluator, { activity, site, frame, on }: Reaction): void {
+  const reruns = statesIn(m, on === "render" ? readInRender(m, frame) : on);
+  for (const state of reruns) state.link(activity, site, "reruns");
+  for (const state of statesIn(m, new Mounting(m, site).tests))
+    if (!reruns.has(state)) state.link(activity, site, "mounts");
+}
