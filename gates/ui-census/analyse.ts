@@ -165,7 +165,7 @@ export function analyse(snapshot: Snapshot, { sources, judged, json }: Inputs, c
     ...staleSettings(config, judge.excused, world.used),
   ];
   return {
-    files: judged,
+    files: [...modules.keys(), ...unparsed.map(({ file }) => file)].toSorted(byCodePoint),
     roots: rows.toSorted((a, b) => byCodePoint(a.file, b.file) || a.line - b.line),
     mountWrites,
     problems,

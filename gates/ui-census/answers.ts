@@ -18,14 +18,14 @@ function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? ["", title, ...lines.map((line) => `  ${line}`)] : [];
 }
 
-function list({ roots }: Ledger): Answer {
+function list({ roots, files }: Ledger): Answer {
   const causes = rankCauses(roots);
   const count = (wanted: string): string => `${roots.filter(({ verdict }) => verdict === wanted).length} ${wanted}`;
   const ranked = causes
     .slice(0, SHOWN_CAUSES)
     .map((each) => `settles ${each.settles} of ${each.roots}: ${each.kind}: ${each.detail} (${spot(each)})`);
   return {
-    data: { roots: roots.map(shown), causes },
+    data: { roots: roots.map(shown), causes, files },
     lines: [
       ...roots.map(headline),
       ...section("Open causes, by the roots that each would settle:", ranked),

@@ -29,7 +29,12 @@ test("ids are literals, placed beside the handler that they name", () => {
     ),
     "keys.ts": '// data-action="keys.save"\naddEventListener("keydown", () => navigator.sendBeacon("/k"));',
   });
-  expect(repo.json("ui-census").details.roots.flatMap(({ actions }) => actions)).toEqual(["a.on", "a.off", "b.go", "keys.save"]);
+  expect(repo.json("ui-census").details.roots.flatMap(({ actions }) => actions)).toEqual([
+    "a.on",
+    "a.off",
+    "b.go",
+    "keys.save",
+  ]);
   expect(findings(repo).toSorted()).toEqual([
     "refused-declaration App i data-action",
     "refused-declaration App p data-action",
@@ -41,9 +46,16 @@ test("ids are literals, placed beside the handler that they name", () => {
 test("the registry repeats the ids, and production code may not import it", () => {
   const repo = configured(
     { registry: "ids.ts" },
-    { "ids.ts": 'export default ["a.kept", "a.gone"];', "app.tsx": `import "./ids";${app(`<a ${POST} data-action="a.kept" />`, `<b ${POST} data-action="a.new" />`)}` },
+    {
+      "ids.ts": 'export default ["a.kept", "a.gone"];',
+      "app.tsx": `import "./ids";${app(`<a ${POST} data-action="a.kept" />`, `<b ${POST} data-action="a.new" />`)}`,
+    },
   );
-  expect(findings(repo).toSorted()).toEqual(["refused-declaration import ids.ts", "registry-orphan a.gone", "registry-stray a.new"]);
+  expect(findings(repo).toSorted()).toEqual([
+    "refused-declaration import ids.ts",
+    "registry-orphan a.gone",
+    "registry-stray a.new",
+  ]);
 });
 
 test("a reasoned read excuses a POST, and fails once nothing sends it", () => {
@@ -54,14 +66,26 @@ test("a reasoned read excuses a POST, and fails once nothing sends it", () => {
 
 test("the config describes packages and functions, and may count storage", () => {
   const behaviours = { sdk: "inert", "sdk#db.insert": "write", "app.tsx#push": "write" };
-  const handlers = ["db.insert()", "db.select()", "push()", "localStorage.clear()"].map((call) => `<a onClick={() => ${call}} />`);
-  const repo = configured({ behaviours, count: ["storage"] }, { "app.tsx": `import { db } from "sdk"; function push() {}\n${app(...handlers)}` });
-  expect(repo.json("ui-census list").roots.map(({ verdict }) => verdict)).toEqual(["MUTATION", "READ_ONLY", "MUTATION", "MUTATION"]);
+  const handlers = ["db.insert()", "db.select()", "push()", "localStorage.clear()"].map(
+    (call) => `<a onClick={() => ${call}} />`,
+  );
+  const repo = configured(
+    { behaviours, count: ["storage"] },
+    { "app.tsx": `import { db } from "sdk"; function push() {}\n${app(...handlers)}` },
+  );
+  expect(repo.json("ui-census list").roots.map(({ verdict }) => verdict)).toEqual([
+    "MUTATION",
+    "READ_ONLY",
+    "MUTATION",
+    "MUTATION",
+  ]);
 });
 
 test("no roots is not measured, and tests, stories and mocks have none", () => {
   const text = app(`<a ${POST} />`);
-  const { code, output } = project({ "a.ts": "", "a.test.tsx": text, "a.stories.tsx": text, "mocks/a.tsx": text }).run("ui-census");
+  const { code, output } = project({ "a.ts": "", "a.test.tsx": text, "a.stories.tsx": text, "mocks/a.tsx": text }).run(
+    "ui-census",
+  );
   expect(code).toBe(2);
   expect(output).toContain("no handler");
 });
@@ -72,7 +96,11 @@ test("a broken or bottomless file is a finding, and a BOM and CRLF change nothin
     "broken.ts": "const = ;",
     "deep.ts": `x = ${"[".repeat(50_000)}${"]".repeat(50_000)}`,
   });
-  expect(findings(repo).toSorted()).toEqual(["undeclared-mutation App a onClick", "unparsed broken.ts", "unparsed deep.ts"]);
+  expect(findings(repo).toSorted()).toEqual([
+    "undeclared-mutation App a onClick",
+    "unparsed broken.ts",
+    "unparsed deep.ts",
+  ]);
 });
 
 test("explain and endpoints show the chain, with the same bytes from the cache as without it", () => {
@@ -86,7 +114,10 @@ test("explain and endpoints show the chain, with the same bytes from the cache a
 });
 
 test("selfcheck sees every rule fail", () => {
-  const repo = configured({ registry: "ids.json" }, { "ids.json": ["a.go"], "app.tsx": app(`<a ${POST} data-action="a.go" />`) });
+  const repo = configured(
+    { registry: "ids.json" },
+    { "ids.json": ["a.go"], "app.tsx": app(`<a ${POST} data-action="a.go" />`) },
+  );
   repo.run("pawl update");
   repo.commit();
   expect(repo.run("pawl selfcheck")).toMatchObject({ code: 0 });
@@ -104,7 +135,12 @@ test("a service's descriptor says which of its methods are reads", () => {
   const nested = (tag, ...bytes) => [tag, bytes.length, ...bytes];
   const name = (text) => nested(10, ...Buffer.from(text));
   const noSideEffects = nested(34, 0x90, 0x02, 1);
-  const file = nested(50, ...name("S"), ...nested(18, ...name("Peek"), ...noSideEffects), ...nested(18, ...name("Get")));
+  const file = nested(
+    50,
+    ...name("S"),
+    ...nested(18, ...name("Peek"), ...noSideEffects),
+    ...nested(18, ...name("Get")),
+  );
   expect(readsOf(Buffer.from(file).toString("base64"), 0)).toEqual({ name: "S", reads: ["peek"] });
   expect(readsOf("////", 0).reads).toEqual([]);
 });

@@ -22,8 +22,8 @@ export type Row = Spot & {
   actions: string[];
   witness: Hop[];
   causes: OpenCause[];
-/** The hops to its first open cause. */
-trail: Hop[];
+  /** The hops to its first open cause. */
+  trail: Hop[];
   /** Every write that it reaches, those that do not count included. */
   writes: Write[];
   sketch: string;

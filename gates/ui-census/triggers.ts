@@ -1,12 +1,14 @@
-import { VISITOR_KEYS, type JSXOpeningElement, type Node } from "@babel/types";
+import { VISITOR_KEYS, type Function as FunctionNode, type JSXOpeningElement, type Node } from "@babel/types";
 import type { Evaluator } from "./flow/machine.ts";
-import type { Activity, Cell, Frame, Reaction } from "./flow/model.ts";
-import { keyOf, marks, textOf, type Body } from "./flow/syntax.ts";
+import { allStates } from "./flow/kit.ts";
+import { isOverBudget, type Activity, type Cell, type Frame, type Reaction } from "./flow/model.ts";
+import { keyOf, marks, nameOf, textOf, type Body } from "./flow/syntax.ts";
 import { ROUTE } from "./libraries/routers.ts";
 
 /** The props by which a component is told to show its children. */
 const SHOWS =
   /^(?:key|(?:is)?(?:open|opened|visible|active|expanded)|show|in|when|value|index|activeKey|selectedIndex)$/i;
+const MAX_SLICE = 200_000;
 const LITERAL = /^(?:Object|Array|ArrowFunction|Function)Expression$|^FunctionDeclaration$/;
 const LEAF = /^(?:Identifier|(?:Optional)?(?:Member|Call)Expression|NewExpression)$/;
 
@@ -50,7 +52,20 @@ function influences(m: Evaluator, { node, frame, values }: Cell, isWhole: boolea
 
 type Step = [cell: Cell, isWhole: boolean];
 
+/** Code that is async or returns nothing is no part of a render. What it computes arrives through a change of state. */
+function isProcedure({ node, parent, returns }: Body): boolean {
+  if (!parent || !("params" in node) || /^use[A-Z]/.test(nameOf(node) ?? "")) return false;
+  const { async, body } = node as FunctionNode;
+  return Boolean(async) || (body.type === "BlockStatement" && !returns.some(Boolean));
+}
+
+function isLocal(node: Node): boolean {
+  const { variable, within } = marks(node);
+  return !variable || variable.owner === within;
+}
+
 function stepsFrom(m: Evaluator, [cell, isWhole]: Step): Step[] {
+  if (cell.node && isProcedure(marks(cell.node).within) && isLocal(cell.node)) return [];
   const pins = cell.pinnedBy ?? cell.inputs?.find((input) => cell.node && input.pinnedBy)?.pinnedBy;
   // The members of what a hook keeps are followed from the cells that read them.
   if (pins) return isWhole ? pins.map((pin) => [pin, true]) : [];
@@ -60,13 +75,26 @@ function stepsFrom(m: Evaluator, [cell, isWhole]: Step): Step[] {
   return steps;
 }
 
+/** When what triggers an effect cannot be worked out, any change of state may. */
+function giveUp(m: Evaluator, site: Node): void {
+  m.once(giveUp, "done", () =>
+    allStates(m).map((state) =>
+      state.open({ kind: "budget", detail: "an effect that may write depends on too much to follow" }, site),
+    ),
+  );
+}
+
 /** The pieces of state that some cells depend on. Reading one field of an object does not depend on the others. */
-function statesIn(m: Evaluator, cells: Cell[]): Set<Activity> {
+function statesIn(m: Evaluator, cells: Cell[], site: Node): Set<Activity> {
   const states = new Set<Activity>();
   const seen = new Map<Cell, boolean>();
   const known = m.once(statesIn, "steps", () => [new Map<Cell, Step[]>(), new Map<Cell, Step[]>()]);
   let wave = cells.map((cell): Step => [cell, true]);
   while (wave.length > 0) {
+    if (seen.size + wave.length > (isOverBudget() ? MAX_SLICE / 50 : MAX_SLICE)) {
+      giveUp(m, site);
+      break;
+    }
     for (const [cell] of wave) cell.wake();
     m.settle();
     const next: Step[] = [];
@@ -154,8 +182,8 @@ function readInRender(m: Evaluator, start: Frame): Cell[] {
 
 /** Links each piece of state that reruns or mounts a reaction to it. */
 export function linkTriggers(m: Evaluator, { activity, site, frame, on }: Reaction): void {
-  const reruns = statesIn(m, on === "render" ? readInRender(m, frame) : on);
+  const reruns = statesIn(m, on === "render" ? readInRender(m, frame) : on, site);
   for (const state of reruns) state.link(activity, site, "reruns");
-  for (const state of statesIn(m, new Mounting(m, site).tests))
+  for (const state of statesIn(m, new Mounting(m, site).tests, site))
     if (!reruns.has(state)) state.link(activity, site, "mounts");
 }

@@ -3,7 +3,17 @@ import { isCallable } from "./invoke.ts";
 import { arg, exactText, isPassive, react, run } from "./kit.ts";
 import { made, store } from "./members.ts";
 import { builtinMethod, listen } from "./methods.ts";
-import { Cell, cellOf, DATA, unknown, type Call, type Frame, type Machine, type Value } from "./model.ts";
+import {
+  Cell,
+  cellOf,
+  DATA,
+  SOME_COLLECTION,
+  unknown,
+  type Call,
+  type Frame,
+  type Machine,
+  type Value,
+} from "./model.ts";
 import { bare, isMember, keyOf, marks, spelled, textOf, isHook, nameOf } from "./syntax.ts";
 import { received } from "./variables.ts";
 
@@ -11,7 +21,8 @@ type CallNode = t.CallExpression | t.OptionalCallExpression | t.NewExpression | 
 
 const PLAIN = new Set<Value["kind"]>(["data", "text", "array", "bag", "absent"]);
 /** Built-in methods whose names a client or a store may have too. */
-const AMBIGUOUS = /^(?:get|set|add|delete|push|remove|clear|save|load|append|cancel|reset|restore|close|stop|play|pause|toggle|next|exec|read|abort)$/;
+const AMBIGUOUS =
+  /^(?:get|set|add|delete|push|remove|clear|save|load|append|cancel|reset|restore|close|stop|play|pause|toggle|next|exec|read|abort)$/;
 
 /** A call with no arguments yet. */
 export function callAt(m: Machine, site: t.Node, frame: Frame): Call {
@@ -34,7 +45,8 @@ function isGuarded(site: t.Node): boolean {
   const tested = `typeof ${textOf(bare(site.callee))} === `;
   for (let node: t.Node = site; node !== marks(site).within.node; node = marks(node).up) {
     const { up } = marks(node);
-    if ("test" in up && "consequent" in up && up.consequent === node && up.test && textOf(up.test).startsWith(tested)) return true;
+    if ("test" in up && "consequent" in up && up.consequent === node && up.test && textOf(up.test).startsWith(tested))
+      return true;
   }
   return false;
 }
@@ -57,7 +69,6 @@ export function callEach(call: Call, callee: Cell): void {
     if (value.kind === "data") call.result.add(DATA);
     call.m.invoke(value, call);
   });
-  
 }
 
 /** A promise stands for its value, so its methods apply to anything. */
@@ -68,31 +79,42 @@ function settle(call: Call, receiver: Cell, key: string): void {
   if (call.args[1]) call.result.from(run(call, call.args[1]));
 }
 
+/** Whether a value's method of a built-in name is the built-in one. What a package gives may have its own. */
+function hasBuiltin(value: Value, key: string): boolean {
+  if (value.kind !== "unknown") return PLAIN.has(value.kind);
+  const isLost = value.cause.kind === "parameter" || value.cause.kind === "budget";
+  return value === SOME_COLLECTION || (isLost && !AMBIGUOUS.test(key));
+}
+
 function callMethod(call: Call, receiver: Cell, key: string): void {
   if (key === "then" || key === "catch" || key === "finally") return settle(call, receiver, key);
   const { m } = call;
   const builtin = builtinMethod(key);
   if (!builtin) return callEach(call, m.get(receiver, key));
-  const plain = new Cell();
-  plain.base = receiver;
-  let isApplied = false;
-  const apply = (): void => {
-    if (!isApplied) call.result.from(builtin(call, plain, m.get(plain, undefined)));
-    isApplied = true;
+  const isBuiltin = (value: Value): boolean => hasBuiltin(value, key) || isPassive(value);
+  const plain = receiver.map((value) => (isBuiltin(value) ? value : undefined));
+  const apply = lazily(() => call.result.from(builtin(call, plain, m.get(plain, undefined))));
+  const dispatch = lazily(() =>
+    receiver.each((value) => {
+      if (isBuiltin(value)) apply();
+      if (!hasBuiltin(value, key))
+        cellOf(m.member(value, key)).each((method) => (method.kind === "data" ? apply() : m.invoke(method, call)));
+    }),
+  );
+  if (AMBIGUOUS.test(key) || m.functionNames.has(key)) return dispatch();
+  // The app has no function of this name, so the receiver matters only to an input, or to whoever wants the result.
+  apply();
+  call.from.whenReached(dispatch);
+  call.result.from(new Cell(dispatch));
+}
+
+function lazily(work: () => unknown): () => void {
+  let isDone = false;
+  return () => {
+    if (isDone) return;
+    isDone = true;
+    work();
   };
-  const callees = receiver.map((value) => {
-    const isPlain = PLAIN.has(value.kind) || (value.kind === "unknown" && value.cause.kind === "parameter" && !AMBIGUOUS.test(key));
-    if (isPlain || isPassive(value)) {
-      plain.add(value);
-      apply();
-    }
-    return isPlain ? undefined : m.member(value, key);
-  });
-  callees.each((value) => {
-    if (value.kind === "data") plain.add(value);
-    if (value.kind === "data") apply();
-    else m.invoke(value, call);
-  });
 }
 
 function load(call: Call): void {
@@ -128,7 +150,9 @@ export function performAccess(m: Machine, node: t.MemberExpression, frame: Frame
   const callees = m.evaluate(node.object, frame).map((value) => {
     if (!("frame" in value)) return undefined;
     const mayInherit = "superClass" in value.node && value.node.superClass;
-    const own = accessors.filter((each) => mayInherit || [marks(each).up, marks(marks(each).up).up].includes(value.node));
+    const own = accessors.filter(
+      (each) => mayInherit || [marks(each).up, marks(marks(each).up).up].includes(value.node),
+    );
     const chosen = own.filter((each) => "kind" in each && each.kind === (isWrite ? "set" : "get"));
     return cellOf(...chosen.map((each) => made(m, "function", each, m.general(marks(each).within))));
   });
@@ -155,7 +179,8 @@ export function performStore(m: Machine, node: t.AssignmentExpression, frame: Fr
   const left = node.left as t.MemberExpression;
   const key = keyOf(left);
   const source = m.evaluate(node, frame);
-  if (frame.depth === 0) store(m, m.evaluate(left.object, frame), key, source);
+  const isNumber = /^(?:Numeric|Boolean)Literal$/.test(node.right.type) || /^[-*/]/.test(node.operator);
+  if (frame.depth === 0 && !isNumber) store(m, m.evaluate(left.object, frame), key, source);
   if (!key || !/^on[a-z]+$/.test(key)) return;
   const call = callAt(m, node, frame);
   if (frame.depth > 0) run(call, source);

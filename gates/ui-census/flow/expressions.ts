@@ -19,6 +19,15 @@ function joined(m: Machine, left: Cell, right: Cell): Cell {
   );
 }
 
+/** Whether a sum has a piece of text in it. Any other is taken for plain data, and its operands are not followed. */
+function isConcatenation(sum: t.Node): boolean {
+  const isText = (node: t.Node): boolean => node.type === "StringLiteral" || node.type === "TemplateLiteral";
+  let node = sum;
+  for (; node.type === "BinaryExpression" && node.operator === "+"; node = node.left)
+    if (isText(node.right)) return true;
+  return isText(node);
+}
+
 const template: Rule<t.TemplateLiteral> = (m, { quasis, expressions }, frame) => {
   const piece = (at: number): Cell => cellOf(m.text(quasis[at]!.value.cooked ?? ""));
   return (expressions as t.Node[]).reduce(
@@ -100,7 +109,7 @@ const RULES: Rules = {
   LogicalExpression: (m, node, frame) =>
     cellOf(node.operator === "&&" ? ABSENT : present(m.evaluate(node.left, frame)), m.evaluate(node.right, frame)),
   BinaryExpression: (m, node, frame) =>
-    node.operator === "+" ? joined(m, m.evaluate(node.left, frame), m.evaluate(node.right, frame)) : DATA,
+    isConcatenation(node) ? joined(m, m.evaluate(node.left, frame), m.evaluate(node.right, frame)) : DATA,
   AssignmentExpression: (m, node, frame) =>
     /^(?:\?\?|\|\||&&)?=$/.test(node.operator) ? m.evaluate(node.right, frame) : DATA,
   SequenceExpression: (m, node, frame) => m.evaluate(node.expressions.at(-1)!, frame),

@@ -1,7 +1,7 @@
 import type * as t from "@babel/types";
 import { allArgs, forward, reachable, react, run, write } from "./kit.ts";
 import { made, resultOf, store } from "./members.ts";
-import { Cell, cellOf, Frame, type Call, type Machine, type Made, type Value } from "./model.ts";
+import { Cell, cellOf, Frame, isOverBudget, type Call, type Machine, type Made, type Value } from "./model.ts";
 import { isHook, marks, nameOf, textOf, type Body } from "./syntax.ts";
 
 const MAX_DEPTH = 8;
@@ -21,16 +21,14 @@ export function newFrame(m: Machine, body: Body, parent: Frame | undefined, dept
 
 /** A frame for this call alone while the budget lasts, and then one that the site's calls share. */
 function frameFor(callee: Made, body: Body, { m, site, frame }: Call): Frame {
+  const isWrapper = m.once(body, "wraps", () => /\bmethod\b/.test(textOf(body.node).slice(0, 4000)));
+  if (isOverBudget() && !isWrapper) return m.general(body);
   if ((body.node as t.Function).params.length === 0) {
     if (callee.frame.depth === 0) return m.general(body);
     return m.once(callee, Frame, () => newFrame(m, body, callee.frame, callee.frame.depth));
   }
   const depth = Math.max(frame.depth, callee.frame.depth) + 1;
-  const budget = m.once(body, site, () => ({
-    left: m.once(body, "frames", () =>
-      /method/i.test(textOf(body.node).slice(0, 4000)) ? FRAMES_PER_WRAPPER_SITE : FRAMES_PER_SITE,
-    ),
-  }));
+  const budget = m.once(body, site, () => ({ left: isWrapper ? FRAMES_PER_WRAPPER_SITE : FRAMES_PER_SITE }));
   if (depth === 1 || (depth <= MAX_DEPTH && budget.left-- > 0)) return newFrame(m, body, callee.frame, depth);
   const parent = callee.frame.depth < MAX_DEPTH ? callee.frame : m.general(body.parent!);
   return m.once(budget, parent, () => newFrame(m, body, parent, MAX_DEPTH));

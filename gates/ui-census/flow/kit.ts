@@ -211,12 +211,18 @@ export interface State {
   set(call: Call, value?: Cell): void;
 }
 
+/** The changes of every piece of state. */
+export function allStates(m: Machine): Activity[] {
+  return m.once(allStates, "all", () => []);
+}
+
 /** The state that belongs to a call site, a class or a library. */
 export function stateOf(m: Machine, owner: object, key = "state"): State {
   return m.once(owner, key, () => {
     const changes = new Activity();
     const value = new Cell();
     value.state = changes;
+    allStates(m).push(changes);
     const set = (call: Call, next?: Cell): void => {
       call.from.link(changes, call.site, "sets");
       if (next && call.frame.depth === 0) value.from(next);

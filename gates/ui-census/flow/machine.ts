@@ -5,7 +5,7 @@ import { performElement, render } from "./elements.ts";
 import { evaluateExpression } from "./expressions.ts";
 import { invoke, newFrame } from "./invoke.ts";
 import { member } from "./members.ts";
-import { ABSENT, Cell, solve, unknown, type Frame, type Machine, type Value } from "./model.ts";
+import { ABSENT, Cell, renewBudget, solve, unknown, type Frame, type Machine, type Value } from "./model.ts";
 import { bare, excerpt, keyOf, marks, nameOf, type Body, type Module } from "./syntax.ts";
 import { namespaceOf } from "./variables.ts";
 
@@ -24,16 +24,18 @@ export class Evaluator implements Machine {
   readonly renderings: Machine["renderings"] = new Map();
   readonly listeners: Machine["listeners"] = [];
   readonly unbound: Machine["unbound"] = [];
+  readonly functionNames = new Set<string | undefined>();
   readonly invoke = invoke;
   readonly render = render;
   readonly global: World["global"];
   readonly declared: World["declared"];
   readonly #world: World;
-readonly #accessors = new Map<string | undefined, Node[]>();
+  readonly #accessors = new Map<string | undefined, Node[]>();
   readonly #kept = new Map<object, Map<unknown, unknown>>();
   readonly #general = new Map<Body, Frame>();
 
   constructor(modules: Map<string, Module>, world: World) {
+    renewBudget([...modules.values()].reduce((sum, { bodies }) => sum + bodies.length, 0));
     this.modules = modules;
     this.#world = world;
     this.global = world.global;
@@ -43,6 +45,8 @@ readonly #accessors = new Map<string | undefined, Node[]>();
   /** Runs every body in its general frame, which finds each function's callers and each object's stores. */
   survey(): void {
     const modules = [...this.modules.values()];
+    for (const { bodies } of modules)
+      for (const { node, parent } of bodies) if (parent) this.functionNames.add(nameOf(node));
     for (const { node } of modules.flatMap(({ bodies }) => bodies))
       if ("kind" in node && (node.kind === "get" || node.kind === "set")) addTo(this.#accessors, keyOf(node), node);
     for (const node of modules.flatMap(({ accesses }) => accesses.splice(0)))
@@ -103,8 +107,9 @@ readonly #accessors = new Map<string | undefined, Node[]>();
   perform(site: Node, frame: Frame): Cell {
     return this.once(frame, site, () => {
       if (site.type === "JSXOpeningElement") performElement(this, site, frame);
-      else if (site.type === "MemberExpression" || site.type === "OptionalMemberExpression") performAccess(this, site as MemberExpression, frame, this.#accessors.get(keyOf(site))!);
-else if (site.type === "AssignmentExpression") performStore(this, site, frame);
+      else if (site.type === "MemberExpression" || site.type === "OptionalMemberExpression")
+        performAccess(this, site as MemberExpression, frame, this.#accessors.get(keyOf(site))!);
+      else if (site.type === "AssignmentExpression") performStore(this, site, frame);
       else if (site.type === "ClassDeclaration" || site.type === "ClassExpression") performClass(this, site, frame);
       else return performCall(this, site as Parameters<typeof performCall>[1], frame);
       return new Cell().add(ABSENT);

@@ -14,8 +14,22 @@ import {
   stateOf,
   VALUE,
 } from "./kit.ts";
-import { ABSENT, Cell, cellOf, DATA, type Call, type Frame, type Machine, type Made, type Value } from "./model.ts";
+import {
+  ABSENT,
+  Cell,
+  cellOf,
+  DATA,
+  SOME_COLLECTION,
+  unknown,
+  type Call,
+  type Frame,
+  type Machine,
+  type Made,
+  type Value,
+} from "./model.ts";
 import { keyOf, marks } from "./syntax.ts";
+
+const LOST_ITEM = unknown("budget", "an item of one of too many collections");
 
 /** What a function or class expression, or a literal, makes in a frame. */
 export function made(m: Machine, kind: Made["kind"], node: t.Node, frame: Frame): Made {
@@ -174,6 +188,7 @@ function declaredIn(m: Machine, value: Value, key: string | undefined): Cell | V
 /** A member of one value: what was written in it, and whatever is assigned to it anywhere. */
 export function member(m: Machine, value: Value, key: string | undefined): Cell | Value {
   if (value.kind === "text" || value.kind === "data") return DATA;
+  if (value === SOME_COLLECTION) return LOST_ITEM;
   if (value.kind === "absent" || value.kind === "unknown") return value;
   return m.once(
     value,
@@ -181,10 +196,10 @@ export function member(m: Machine, value: Value, key: string | undefined): Cell 
     () =>
       new Cell((cell) => {
         cell.from(declaredIn(m, value, key));
-        if (!value.node) return;
+        if (!value.node || (value.kind === "array" && key === "length")) return;
         cell.from(m.heap(value.node, key ?? EVERY_KEY));
         if (key !== undefined) cell.from(m.heap(value.node, ANY_KEY));
-        cell.from(m.once(m.heap(value.node, MERGED), key, () => present(m.get(m.heap(value.node!, MERGED), key))));
+        m.heap(value.node, MERGED).each((merged) => cell.from(present(cellOf(member(m, merged, key)))));
       }),
   );
 }

@@ -75,10 +75,50 @@ export function unknown(kind: CauseKind, detail: string, site?: Node): Value {
   return { kind: "unknown", cause: { kind, detail, site } };
 }
 
-const MAX_VALUES = 250;
+const MAX_VALUES = 1500;
 const MAX_TEXTS = 10;
-const OVERFLOW = unknown("budget", `more than ${MAX_VALUES} values`);
+const BASE_STEPS = 1_000_000;
+const STEPS_PER_BODY = 100;
+const MAX_UNKNOWNS = 2;
+const LINEAR_SEARCH = 12;
+const OVERFLOW = unknown("budget", "an expression that may be too many things");
+/** Stands for collections that were not kept. Their methods are known, though their items are not. */
+export const SOME_COLLECTION: Value = unknown("budget", "one of too many collections");
+const plainLiterals = new WeakMap<Node, boolean>();
+
+/** What replaces a value once a cell has enough of its sort, if it is of a plain sort. */
+function standInFor(value: Value): Value | undefined {
+  if (value.kind === "array" || value.kind === "bag") return SOME_COLLECTION;
+  if (value.kind !== "object" || value.node.type !== "ObjectExpression") return undefined;
+  const { node } = value;
+  if (!plainLiterals.has(node))
+    plainLiterals.set(
+      node,
+      !node.properties.some((each) => "params" in each || ("value" in each && "params" in each.value)),
+    );
+  return plainLiterals.get(node) ? OVERFLOW : undefined;
+}
+
 let pending: Cell[] = [];
+let spent = 0;
+let budget = BASE_STEPS;
+
+/** Starts a new analysis with its whole budget. */
+export function renewBudget(bodies: number): void {
+  budget = BASE_STEPS + STEPS_PER_BODY * bodies;
+  pending = [];
+  spent = 0;
+}
+
+/** Whether the analysis has used its budget, and must trade precision for time. */
+export function isOverBudget(): boolean {
+  return spent > 2 * budget;
+}
+
+/** Plain records and collections flow everywhere and seldom matter, so ever fewer are told apart as work mounts. */
+function plainLimit(): number {
+  return spent < budget ? 100 : spent < 2 * budget ? 6 : 2;
+}
 
 /** Propagates values until nothing changes. It is a loop, so no depth of code can overflow the stack. */
 export function solve(): void {
@@ -107,6 +147,9 @@ export class Cell {
   #start: ((cell: Cell) => void) | undefined;
   #listeners: { hear: (value: Value) => void; heard: number }[] | undefined;
   #texts = 0;
+  #plain = 0;
+  #unknowns = 0;
+  #known: Set<Value> | undefined;
   #queued = false;
 
   constructor(start?: (cell: Cell) => void) {
@@ -114,10 +157,13 @@ export class Cell {
   }
 
   add(value: Value): this {
-    if (this.values.includes(value)) return this;
-    if (value.kind === "text" && this.#texts++ >= MAX_TEXTS) return this.add(DATA);
-    if (this.values.length >= MAX_VALUES && value !== OVERFLOW) return this.add(OVERFLOW);
+    spent++;
+    if (this.#known ? this.#known.has(value) : this.values.includes(value)) return this;
+    const standIn = this.#standIn(value);
+    if (standIn) return this.add(standIn);
+
     this.values.push(value);
+    if (this.values.length > LINEAR_SEARCH) (this.#known ??= new Set(this.values)).add(value);
     if (this.#listeners) this.#queue();
     return this;
   }
@@ -125,6 +171,7 @@ export class Cell {
   /** Takes in a value, or all the values of another cell. */
   from(source: Cell | Value): this {
     if (!(source instanceof Cell)) return this.add(source);
+    if (this.inputs?.at(-1) === source) return this;
     (this.inputs ??= []).push(source);
     if (this.#listeners) source.each((value) => this.add(value));
     return this;
@@ -172,6 +219,19 @@ export class Cell {
     this.#queued = false;
     for (const listener of this.#listeners!)
       while (listener.heard < this.values.length) listener.hear(this.values[listener.heard++]!);
+  }
+
+  /** What is kept in a value's place when the cell has too many like it. */
+  #standIn(value: Value): Value | undefined {
+    if (value === OVERFLOW) return undefined;
+    if (value.kind === "text") return this.#texts++ < Math.min(MAX_TEXTS, plainLimit() * 2) ? undefined : DATA;
+    if (value.kind === "unknown" && value.cause.kind === "parameter")
+      return this.#unknowns++ < MAX_UNKNOWNS ? undefined : OVERFLOW;
+    const standIn = standInFor(value);
+    if (standIn && this.#plain++ >= plainLimit()) return standIn;
+    return this.values.length < (spent < 4 * budget ? MAX_VALUES : 8) || value.kind === "unknown"
+      ? undefined
+      : OVERFLOW;
   }
 
   #queue(): void {
@@ -293,6 +353,8 @@ export interface Rendering {
 /** The evaluator, as its parts and the library models see it. */
 export interface Machine {
   readonly modules: Map<string, Module>;
+  /** The names of the app's own functions and methods. */
+  readonly functionNames: Set<string | undefined>;
   readonly reactions: Reaction[];
   readonly renderings: Map<Node, Rendering>;
   readonly listeners: { call: Call; type: Cell; handler: Cell }[];

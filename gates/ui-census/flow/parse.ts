@@ -76,7 +76,7 @@ class Indexer {
       if (!isName) this.#bind(node, scope.getBinding(node.name), isTarget(up, key), body);
     } else if (!TYPES.has(node.type)) {
       if (isMember(node)) body.module.accesses.push(node);
-else this.#note(node, body);
+      else this.#note(node, body);
       this.descend(node, BODIES.has(node.type) ? this.open(node, body.module, body) : body, scope);
     }
   }
@@ -126,7 +126,8 @@ export function parseModule(path: string, text: string): Module {
     enums: new Map(),
     topLevel: new Map(),
     specifiers: new Set(),
-    declarations: [], accesses: [],
+    declarations: [],
+    accesses: [],
   };
   try {
     // Entering the program makes Babel work out every scope in it.

@@ -11,8 +11,8 @@ export interface Module {
   topLevel: Map<string, Variable>;
   specifiers: Set<string>;
   declarations: t.JSXAttribute[];
-/** Every member access, in case a getter or setter has its name. */
-accesses: t.Node[];
+  /** Every member access, in case a getter or setter has its name. */
+  accesses: t.Node[];
 }
 
 /** Code that runs as one: a module, a function or the initialiser of a class field. */

@@ -1,4 +1,15 @@
-import { arg, functions, model, passive, reachable, react, run, runCallbacks, stateOf, type Members } from "../flow/kit.ts";
+import {
+  arg,
+  functions,
+  model,
+  passive,
+  reachable,
+  react,
+  run,
+  runCallbacks,
+  stateOf,
+  type Members,
+} from "../flow/kit.ts";
 import { listen } from "../flow/methods.ts";
 import { cellOf, type Call, type Cell, type Native } from "../flow/model.ts";
 import { keyOf } from "../flow/syntax.ts";
@@ -11,7 +22,10 @@ function binds(call: Call, event: string, handlers: Cell): void {
 
 const MEMBERS: Members = {
   dispatch: model((call) => stateOf(call.m, MEMBERS).set(call)),
-  updateListener: { kind: "native", get: () => model((call) => void run(react(call, [stateOf(call.m, MEMBERS).value]), arg(call, 0), [], EDITOR)) },
+  updateListener: {
+    kind: "native",
+    get: () => model((call) => void run(react(call, [stateOf(call.m, MEMBERS).value]), arg(call, 0), [], EDITOR)),
+  },
   keymap: { kind: "native", get: () => model((call) => binds(call, "keydown", reachable(call.m, arg(call, 0), 2))) },
   domEventHandlers: model((call) => {
     const [literal] = "arguments" in call.site ? call.site.arguments : [];

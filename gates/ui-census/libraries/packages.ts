@@ -21,7 +21,8 @@ export const LIBRARIES: Library[] = [
   ...RPC,
   ...STORES,
   ...FORMS,
-  ...ROUTERS, CODEMIRROR,
+  ...ROUTERS,
+  CODEMIRROR,
   {
     packages:
       "lodash/debounce lodash/throttle lodash-es/debounce lodash-es/throttle lodash.debounce lodash.throttle debounce",

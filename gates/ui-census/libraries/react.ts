@@ -114,7 +114,9 @@ const eachChild = model((call) => bag(call, run(call, arg(call, 1), [arg(call, 0
 export const REACT: Library[] = [
   {
     packages: "react preact",
-    exports: { useState: pinned(useState), useReducer: pinned(useReducer),
+    exports: {
+      useState: pinned(useState),
+      useReducer: pinned(useReducer),
       useActionState,
       useOptimistic: useState,
       useSyncExternalStore,
@@ -137,7 +139,10 @@ export const REACT: Library[] = [
       }),
       ...named("useRef createRef", pinned(useRef)),
       ...named("useEffect useLayoutEffect useInsertionEffect", EFFECT),
-      useMemo: pinned(calls, 1), useCallback: pinned(WRAPS, 1), useEffectEvent: pinned(WRAPS), startTransition: calls,
+      useMemo: pinned(calls, 1),
+      useCallback: pinned(WRAPS, 1),
+      useEffectEvent: pinned(WRAPS),
+      startTransition: calls,
       ...named("useDeferredValue memo forwardRef cache", WRAPS),
       ...named("Component PureComponent", COMPONENT),
       ...named("Fragment Suspense StrictMode Profiler Activity useId useDebugValue isValidElement version", VALUE),
