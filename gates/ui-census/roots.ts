@@ -34,16 +34,17 @@ export interface Root {
 const HUMAN =
   /^(?:(?:aux|dbl|double)?click|contextmenu|(?:mouse|pointer|touch|key|drag|composition|gesture)\w*|drop|wheel|scroll(?:end)?|(?:before)?input|change|submit|reset|invalid|select(?:ionchange|start)?|focus(?:in|out)?|blur|copy|cut|paste|toggle|cancel|close|play|pause|seeked|seeking|volumechange)(?:capture)?$/;
 
+const isHuman = (prop: string): boolean => HUMAN.test(prop.slice(2).toLowerCase());
 const isOwn = (tag: Value): boolean => tag.kind === "function" || tag.kind === "class";
 
 /** Calls a handler as its element would. The app's own component is seen to call it, so those arguments are used. */
-function start(call: Call, handler: Cell, tag: Cell): Activity {
+function start(call: Call, handler: Cell, tag: Cell, isForwarded = false): Activity {
   const from = new Activity();
   const { m } = call;
   const given = tag.map((value) =>
     isOwn(value) ? undefined : value.kind === "unknown" ? value : value.kind === "native" ? VALUE : DATA,
   );
-  const isForwarded = tag.values.some(isOwn);
+
   callEach(
     { ...call, from, rest: isForwarded ? cellOf(given, DATA) : given },
     handler.map((value) => {
@@ -66,7 +67,18 @@ function start(call: Call, handler: Cell, tag: Cell): Activity {
 }
 
 function rootAt(m: Machine, { site, frame, tag }: Rendering, node: t.Node, prop: string, handler: Cell): Root {
-  return { node, prop, element: excerpt(site), handler, activity: start(callAt(m, node, frame), handler, tag) };
+  return {
+    node,
+    prop,
+    element: excerpt(site),
+    handler,
+    activity: start(
+      callAt(m, node, frame),
+      handler,
+      isHuman(prop) ? tag.map((value) => (value.kind === "unknown" ? DATA : value)) : tag,
+      tag.values.some(isOwn),
+    ),
+  };
 }
 
 /** A form's `action` is a function to call, or a URL that its `method` is sent to. */
@@ -112,7 +124,7 @@ function elementRoots(m: Machine, rendering: Rendering): Root[] {
     if (isFormAction(rendering, prop)) return [rootAt(m, rendering, node, prop, formAction(m, rendering, prop))];
     if (!isEventProp(prop) || bare(node.value).type === "StringLiteral") return [];
     const handler = m.evaluate(node.value, frame);
-    if (!isHost || HUMAN.test(prop.slice(2).toLowerCase())) return [rootAt(m, rendering, node, prop, handler)];
+    if (!isHost || isHuman(prop)) return [rootAt(m, rendering, node, prop, handler)];
     callEach({ ...callAt(m, node, frame), from: new Activity(), rest: cellOf(DATA) }, handler);
     return [];
   });

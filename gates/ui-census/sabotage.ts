@@ -5,7 +5,7 @@ import type { Census } from "./measure.ts";
 
 const POST = '() => fetch("/planted", { method: "POST" })';
 
-/** One fault for each rule, added to a file that has roots, so that any `include` covers it. */
+/** One fault for each rule, in or beside a file that has roots, so that any `include` covers it. */
 export async function sabotages(
   config: Config,
   measurement: Measurement,
@@ -29,7 +29,7 @@ export async function sabotages(
       fault: "a computed id",
       files: button("onClick={() => {}} data-action={String(1)}"),
     },
-    { rule: "unparsed", fault: "a syntax error", files: append("const = ;") },
+    { rule: "unparsed", fault: "a syntax error", files: { [file.replace(/\.\w+$/, "-planted$&")]: "const = ;" } },
     {
       rule: "stale-setting",
       fault: "a read that nothing sends",

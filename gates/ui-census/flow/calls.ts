@@ -1,6 +1,6 @@
 import type * as t from "@babel/types";
 import { isCallable } from "./invoke.ts";
-import { arg, exactText, isPassive, react, run } from "./kit.ts";
+import { arg, exactText, isEndless, react, run } from "./kit.ts";
 import { made, store } from "./members.ts";
 import { builtinMethod, listen } from "./methods.ts";
 import {
@@ -91,7 +91,7 @@ function callMethod(call: Call, receiver: Cell, key: string): void {
   const { m } = call;
   const builtin = builtinMethod(key);
   if (!builtin) return callEach(call, m.get(receiver, key));
-  const isBuiltin = (value: Value): boolean => hasBuiltin(value, key) || isPassive(value);
+  const isBuiltin = (value: Value): boolean => hasBuiltin(value, key) || isEndless(value, key, m);
   const plain = receiver.map((value) => (isBuiltin(value) ? value : undefined));
   const apply = lazily(() => call.result.from(builtin(call, plain, m.get(plain, undefined))));
   const dispatch = lazily(() =>

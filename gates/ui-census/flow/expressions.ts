@@ -1,7 +1,7 @@
 import type * as t from "@babel/types";
 import { exactText, present, record } from "./kit.ts";
 import { inherited, made } from "./members.ts";
-import { ABSENT, Cell, cellOf, DATA, HOLE, unknown, type Frame, type Machine, type Value } from "./model.ts";
+import { ABSENT, type Cell, cellOf, DATA, HOLE, unknown, type Frame, type Machine, type Value } from "./model.ts";
 import { keyOf, marks, spelled, type Body } from "./syntax.ts";
 import { frameOf, valueOfVariable } from "./variables.ts";
 

@@ -76,7 +76,7 @@ export function construct(callee: Made, call: Call): void {
 }
 
 /** Whatever unknown code is handed may run, and a hook may run it whenever its arguments change. */
-export function escape(call: Call, given: Value): void {
+function escape(call: Call, given: Value): void {
   const args = allArgs(call);
   const later = isHook(call.site) ? react(call, call.args) : call;
   run(later, reachable(call.m, args, 2), [], given);

@@ -13,7 +13,7 @@ import {
   type SinkClass,
   type Value,
 } from "./model.ts";
-import { excerpt } from "./syntax.ts";
+import { excerpt, nameOf } from "./syntax.ts";
 
 /** Members by name. */
 export type Members = Record<string, Cell | Value>;
@@ -81,9 +81,9 @@ export function passive<T extends Value>(value: T): T {
   return value;
 }
 
-/** Whether a value is a library's own, which may be a collection or an event target too. */
-export function isPassive(value: Value): boolean {
-  return PASSIVE.has(value);
+/** Whether a value is a library's own and has no model of a member. It may then be a collection or an event target. */
+export function isEndless(value: Value, key: string, m: Machine): boolean {
+  return PASSIVE.has(value) && value.kind === "native" && value.get?.(key, m) === value;
 }
 
 /** The functions in a value and in its members, to some depth. */
@@ -124,14 +124,28 @@ export function named(names: string, value: Cell | Value): Members {
   return Object.fromEntries(names.split(" ").map((name) => [name, value]));
 }
 
+/** What a library makes of a component may render it, as `styled(Button)` and `withStyles()(Button)` do. */
+function wrapperOf(value: Value): Value | undefined {
+  const isComponent = value.kind === "class" || (value.kind === "function" && /^[A-Z]/.test(nameOf(value.node) ?? ""));
+  if (!isComponent) return undefined;
+  const self: Native = passive({
+    kind: "native",
+    get: () => self,
+    call: (call) => void call.result.add(self),
+    render: (call) => call.m.render(value, call),
+  });
+  return self;
+}
+
 /** A value that is its own members and its own result. */
-export function endless(does: (call: Call) => void): Native {
+function endless(does: (call: Call) => void): Native {
   const self: Native = passive({
     kind: "native",
     get: () => self,
     call(call) {
       does(call);
       call.result.add(self);
+      if (call.args[0]) call.result.from(call.args[0].map(wrapperOf));
     },
   });
   return self;

@@ -65,7 +65,7 @@ export const FETCH: Native = model((call) => {
 });
 
 /** Code that a client runs around every request. It is listed apart, not charged to each input. */
-export const INTERCEPTS: Native = model((call) => void runCallbacks(react(call, []), DATA));
+const INTERCEPTS: Native = model((call) => void runCallbacks(react(call, []), DATA));
 
 function verbs(query: (call: Call) => Cell): Members {
   const send = (verb: string): Native =>

@@ -44,7 +44,7 @@ export const LIBRARIES: Library[] = [
   },
   {
     packages:
-      "zod yup valibot react-hot-toast react-toastify sonner notistack @radix-ui/* radix-ui @base-ui/* @base-ui-components/* @headlessui/* @floating-ui/* @mui/* @material-ui/* @chakra-ui/* @mantine/core react-bootstrap reactstrap cmdk vaul framer-motion motion react-select react-markdown recharts mermaid leaflet react-leaflet @dnd-kit/* unified unist-util-* mdast-util-* hast-util-* micromark* remark-* rehype-* @lezer/*",
+      "zod yup valibot react-hot-toast react-toastify sonner notistack @radix-ui/* radix-ui @base-ui/* @base-ui-components/* @headlessui/* @floating-ui/* @mui/* @material-ui/* styled-components @emotion/* @chakra-ui/* @mantine/core react-bootstrap reactstrap cmdk vaul framer-motion motion react-select react-markdown recharts mermaid leaflet react-leaflet @dnd-kit/* unified unist-util-* mdast-util-* hast-util-* micromark* remark-* rehype-* @lezer/*",
     other: inert,
   },
   { packages: "js-cookie idb idb-keyval localforage @react-native-async-storage/*", other: storage },

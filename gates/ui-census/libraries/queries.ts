@@ -6,6 +6,7 @@ import {
   model,
   named,
   option,
+  orElse,
   react,
   record,
   run,
@@ -15,7 +16,7 @@ import {
   WRAPS,
   type Members,
 } from "../flow/kit.ts";
-import { cellOf, DATA, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
+import { cellOf, DATA, unknown, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
 import type { Library } from "./library.ts";
 
 const CALLBACKS = ["onMutate", "onSuccess", "onError", "onSettled", "onCompleted", "update"];
@@ -75,9 +76,17 @@ function fetchWith(call: Call, given: Call): Cell {
   );
 }
 
+const DEFAULT_MUTATION = unknown("dynamic-call", "a mutation with no mutationFn of its own");
+
 const useQuery = model((call) => record(query(call, (reaction) => fetchWith(reaction, call))));
 const useMutation = model((call) =>
-  mutation(allArgs(call), (sent) => run(sent, worker(call, "mutationFn"), [arg(sent, 0)])),
+  mutation(allArgs(call), (sent) =>
+    run(
+      sent,
+      call.args.length > 1 ? worker(call, "mutationFn") : orElse(worker(call, "mutationFn"), () => DEFAULT_MUTATION),
+      [arg(sent, 0)],
+    ),
+  ),
 );
 
 const useQueries = model((call) => {

@@ -23,7 +23,7 @@ import { ABSENT, Activity, cellOf, DATA, type Call, type Cell, type Native, type
 import type { Library } from "./library.ts";
 
 /** A value, or what a function in its place returns. */
-export function initial(call: Call, cell: Cell): Cell {
+function initial(call: Call, cell: Cell): Cell {
   return cellOf(
     cell.map((value) => (value.kind === "function" ? undefined : value)),
     run(call, functions(cell)),

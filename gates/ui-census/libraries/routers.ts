@@ -1,11 +1,18 @@
 import { renderEach, renderForeign } from "../flow/elements.ts";
-import { INERT, model, named, option, record, tuple, VALUE, WRAPS } from "../flow/kit.ts";
+import { INERT, model, named, option, orElse, record, tuple, VALUE, WRAPS } from "../flow/kit.ts";
 import { cellOf, DATA, type Call, type Native } from "../flow/model.ts";
 import { request } from "./http.ts";
 import type { Library } from "./library.ts";
 import { LAZY } from "./react.ts";
 
-const submit = model((call) => request(call, option(call, 1, "method"), option(call, 1, "action")));
+/** With no `method`, it takes that of the form that it is given. */
+const submit = model((call) =>
+  request(
+    call,
+    orElse(option(call, 1, "method"), () => DATA),
+    option(call, 1, "action"),
+  ),
+);
 
 /** A router's `Form`, which sends what its `method` says as a DOM form does. */
 export const ROUTER_FORM: Native = { ...VALUE };
