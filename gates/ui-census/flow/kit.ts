@@ -13,7 +13,7 @@ import {
   type SinkClass,
   type Value,
 } from "./model.ts";
-import { excerpt, nameOf } from "./syntax.ts";
+import { excerpt, keyOf, nameOf } from "./syntax.ts";
 
 /** Members by name. */
 export type Members = Record<string, Cell | Value>;
@@ -151,9 +151,27 @@ function endless(does: (call: Call) => void): Native {
   return self;
 }
 
+/** A library may hand back an object that it was given, so its functions are kept under their names. */
+function entrust(m: Machine, cell: Cell, depth: number, isInline: (node: Node) => boolean): void {
+  cell.each((value) => {
+    if (value.kind !== "object" || value.node.type !== "ObjectExpression") return;
+    for (const key of value.node.properties.flatMap((each) => keyOf(each) ?? [])) {
+      const held = cellOf(m.member(value, key));
+      if (!isInline(value.node)) m.heap(PASSIVE, key).from(functions(held));
+      else if (depth > 1) entrust(m, held, depth - 1, isInline);
+    }
+  });
+}
+
+/** The app's functions that a library's own value may hold under a name. */
+export function entrusted(m: Machine, value: Value, key: string | undefined): Cell | undefined {
+  return key !== undefined && isEndless(value, key, m) ? m.heap(PASSIVE, key) : undefined;
+}
+
 /** Runs the functions that a call is handed, directly or in a literal written at the call. */
 export function runCallbacks(call: Call, given: Cell | Value): Cell {
   const isInline = (node: Node): boolean => node.start! >= call.site.start! && node.end! <= call.site.end!;
+  if (call.frame.depth === 0) entrust(call.m, allArgs(call), 2, isInline);
   return run(call, reachable(call.m, allArgs(call), 2, isInline), [], given);
 }
 

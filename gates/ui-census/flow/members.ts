@@ -2,6 +2,7 @@ import type * as t from "@babel/types";
 import {
   ANY_KEY,
   bag,
+  entrusted,
   EVERY_KEY,
   forward,
   MERGED,
@@ -196,6 +197,8 @@ export function member(m: Machine, value: Value, key: string | undefined): Cell 
     () =>
       new Cell((cell) => {
         cell.from(declaredIn(m, value, key));
+        const kept = entrusted(m, value, key);
+        if (kept) cell.from(kept);
         if (!value.node || (value.kind === "array" && key === "length")) return;
         cell.from(m.heap(value.node, key ?? EVERY_KEY));
         if (key !== undefined) cell.from(m.heap(value.node, ANY_KEY));
