@@ -50,16 +50,8 @@ const dispatch: Method = (call) => {
   return DATA;
 };
 
-/** The events that a browser object fires when one of its methods is called. */
-const FIRES = {
-  stop: ["stop", "dataavailable"],
-  abort: ["abort"],
-  play: ["play"],
-  pause: ["pause"],
-  cancel: ["cancel"],
-};
-
-function fires(events: string[]): Method {
+/** A method that makes its object fire some events. Listeners are not told apart by their object. */
+export function fires(...events: string[]): (call: Call) => Value {
   return (call) => {
     for (const name of events) call.from.link(eventOf(call.m, name), call.site);
     return DATA;
@@ -74,7 +66,7 @@ const callsBack: Method = (call) => {
 };
 
 const DOM =
-  "preventDefault stopPropagation stopImmediatePropagation persist composedPath getModifierState isDefaultPrevented focus blur select scroll scrollTo scrollBy scrollIntoView getBoundingClientRect getClientRects querySelector querySelectorAll getElementById getElementsByTagName getElementsByClassName elementFromPoint elementsFromPoint closest matches contains getAttribute setAttribute hasAttribute removeAttribute toggleAttribute appendChild removeChild replaceChild replaceChildren insertBefore prepend before after remove replaceWith cloneNode toggle item setProperty getPropertyValue removeProperty setPointerCapture releasePointerCapture hasPointerCapture setSelectionRange setRangeText getSelection getRangeAt removeAllRanges addRange createRange selectNodeContents collapse load animate requestFullscreen exitFullscreen showModal showPicker close reset checkValidity reportValidity setCustomValidity getData setData setDragImage getAsFile getContext drawImage fillRect clearRect fillText measureText getImageData putImageData beginPath closePath moveTo lineTo arc stroke save restore scale rotate translate toDataURL getTracks getAudioTracks json text blob arrayBuffer formData clone getReader read releaseLock append getAll createTextNode createDocumentFragment execCommand hasFocus removeEventListener removeListener throwIfAborted next decode";
+  "preventDefault stopPropagation stopImmediatePropagation persist composedPath getModifierState isDefaultPrevented focus blur select scroll scrollTo scrollBy scrollIntoView getBoundingClientRect getClientRects querySelector querySelectorAll getElementById getElementsByTagName getElementsByClassName elementFromPoint elementsFromPoint closest matches contains getAttribute setAttribute hasAttribute removeAttribute toggleAttribute appendChild removeChild replaceChild replaceChildren insertBefore prepend before after remove replaceWith cloneNode toggle item setProperty getPropertyValue removeProperty setPointerCapture releasePointerCapture hasPointerCapture setSelectionRange setRangeText getSelection getRangeAt removeAllRanges addRange createRange selectNodeContents collapse load animate requestFullscreen exitFullscreen showModal showPicker close reset checkValidity reportValidity setCustomValidity getData setData setDragImage getAsFile getContext drawImage fillRect clearRect fillText measureText getImageData putImageData beginPath closePath moveTo lineTo arc stroke save restore scale rotate translate toDataURL getTracks getAudioTracks stop json text blob arrayBuffer formData clone getReader read releaseLock append getAll createTextNode createDocumentFragment execCommand hasFocus removeEventListener removeListener throwIfAborted next decode";
 const LANGUAGE =
   "toString valueOf hasOwnProperty toJSON toFixed toPrecision toLocaleString toLocaleDateString toLocaleTimeString toISOString toDateString toTimeString toUTCString charAt charCodeAt codePointAt startsWith endsWith includes indexOf lastIndexOf localeCompare match matchAll normalize padStart padEnd repeat search split substring substr trim trimStart trimEnd toLocaleLowerCase toLocaleUpperCase join test exec has delete clear";
 const DATE_PART = /^[gs]et(?:UTC)?(?:FullYear|Month|Date|Day|Hours|Minutes|Seconds|Milliseconds|Time|TimezoneOffset)$/;
@@ -86,7 +78,7 @@ const GROUPS: [string, Method][] = [
   ["toLowerCase", recased((text) => text.toLowerCase())],
   ["addListener", (call) => listen(call, cellOf(call.m.text("media")), functions(allArgs(call)))],
   ["addEventListener", (call) => listen(call, arg(call, 0), arg(call, 1))],
-  ...Object.entries(FIRES).map(([name, events]): [string, Method] => [name, fires(events)]),
+  ...["abort", "play", "pause", "cancel"].map((name): [string, Method] => [name, fires(name)]),
   ["dispatchEvent", dispatch],
   ["forEach some every findIndex findLastIndex", (call, self, items) => (visit(call, self, items), DATA)],
   ["find findLast", (call, self, items) => (visit(call, self, items), items)],

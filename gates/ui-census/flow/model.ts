@@ -77,8 +77,8 @@ export function unknown(kind: CauseKind, detail: string, site?: Node): Value {
 
 const MAX_VALUES = 1500;
 const MAX_TEXTS = 10;
-const BASE_STEPS = 1_000_000;
-const STEPS_PER_BODY = 100;
+const BASE_STEPS = 1_400_000;
+const STEPS_PER_BODY = 10;
 const MAX_UNKNOWNS = 2;
 const LINEAR_SEARCH = 12;
 const OVERFLOW = unknown("budget", "an expression that may be too many things");

@@ -19,7 +19,7 @@ import {
   type Members,
 } from "../flow/kit.ts";
 import { entriesOf } from "../flow/members.ts";
-import { listen, merge } from "../flow/methods.ts";
+import { fires, listen, merge } from "../flow/methods.ts";
 import { ABSENT, cellOf, DATA, unknown, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
 import { FETCH, setting, SOCKET, XHR } from "./http.ts";
 
@@ -76,7 +76,7 @@ const GLOBALS: Members = {
     passive(model(() => DATA, {}, computes)),
   ),
   ...named(
-    "console Math Intl Error TypeError RangeError DOMException URL URLSearchParams Headers Response FormData Blob File FileReader Image Audio AudioContext OffscreenCanvas Path2D DOMParser XMLSerializer DOMRect DOMMatrix TextEncoder TextDecoder ArrayBuffer DataView Uint8Array Uint8ClampedArray Uint16Array Uint32Array Int32Array Float32Array Float64Array ClipboardItem DataTransfer CSS Node Element HTMLElement MediaRecorder crypto performance location history process alert confirm prompt print open close focus scroll scrollTo scrollBy getComputedStyle getSelection createImageBitmap clearTimeout clearInterval cancelAnimationFrame cancelIdleCallback removeEventListener",
+    "console Math Intl Error TypeError RangeError DOMException URL URLSearchParams Headers Response FormData Blob File FileReader Image Audio AudioContext OffscreenCanvas Path2D DOMParser XMLSerializer DOMRect DOMMatrix TextEncoder TextDecoder ArrayBuffer DataView Uint8Array Uint8ClampedArray Uint16Array Uint32Array Int32Array Float32Array Float64Array ClipboardItem DataTransfer CSS Node Element HTMLElement crypto performance location history process alert confirm prompt print open close focus scroll scrollTo scrollBy getComputedStyle getSelection createImageBitmap clearTimeout clearInterval cancelAnimationFrame cancelIdleCallback removeEventListener",
     VALUE,
   ),
   ...named("matchMedia AbortController EventTarget", computes),
@@ -96,6 +96,11 @@ const GLOBALS: Members = {
   ),
   postMessage: message,
   structuredClone: same,
+  MediaRecorder: model(
+    () => record({ stop: model(fires("stop", "dataavailable")), ...named("start resume requestData", computes) }),
+    {},
+    computes,
+  ),
   fetch: FETCH,
   XMLHttpRequest: XHR,
   WebSocket: SOCKET,
