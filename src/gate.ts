@@ -39,6 +39,8 @@ export interface GateContext {
   view: View;
   /** The merge base, when there is one to compare with. */
   base?: { commit: string; changedLines(): Promise<LineRanges> } | undefined;
+  /** In a pre-push hook, the arguments with which `git log` lists the commits that are leaving. */
+  outgoing?: string[] | undefined;
   /** Shows what is going on, on a terminal only. */
   progress(text: string): void;
 }
@@ -55,6 +57,8 @@ export interface Measurement<F extends Finding = Finding> extends Observation<F>
   unanswered?: string[];
   /** Shown with the verdict. What a program should read goes in `details`. */
   tables?: Table[];
+  /** Hides what no report may show, even where the baseline or a setting holds it. */
+  redact?: ((text: string) => string) | undefined;
   /** Why the run counts as not measured, although it has details to report. Nothing is then judged or recorded. */
   unmeasured?: string | undefined;
 }

@@ -49,7 +49,9 @@ async function judgeCommit(commit: string, bases: string[], session: Session, re
   const tree = storedTree(session.repo.git!, commit, session.repo.prefix);
   const runs: Report[][] = [];
   for (const base of bases.length > 0 ? bases : [undefined]) {
-    runs.push(await reportsOfConfigured([], session.at(tree, "stored", base), { ...request, push: true }));
+    const pushed = session.at(tree, "stored", base);
+    pushed.outgoing = [commit, "--not", ...bases];
+    runs.push(await reportsOfConfigured([], pushed, { ...request, push: true }));
     if (!runs.at(-1)!.some(({ status }) => status === "broken")) return runs.at(-1)!;
   }
   return commonTo(runs);

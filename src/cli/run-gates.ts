@@ -2,6 +2,7 @@ import { suggest } from "../config/explain.ts";
 import { causeOf, PawlError } from "../errors.ts";
 import type { GateListing } from "../gate.ts";
 import { CONFIG_FILE } from "../repo/repo.ts";
+import { redacted } from "../report/redact.ts";
 import { combine, emptyReport, type Outcome, type Report } from "../report/report.ts";
 import { GateRun } from "./gate-run.ts";
 import { Selection } from "./narrowing.ts";
@@ -27,9 +28,9 @@ async function judge(run: GateRun, request: Request): Promise<Report> {
       notes: ["No files changed, so there is nothing to judge."],
     };
   }
-  const { unmeasured } = await run.measurement();
+  const { unmeasured, redact } = await run.measurement();
   if (unmeasured !== undefined) return { ...(await run.report("not-measured")), error: unmeasured };
-  const report = await (request.flags.update ? update(run, request) : check(run, request));
+  const report = redacted(await (request.flags.update ? update(run, request) : check(run, request)), redact);
   return run.isBlind && report.status === "held" ? { ...report, status: "skipped" } : report;
 }
 

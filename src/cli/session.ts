@@ -20,6 +20,8 @@ export class Session {
   readonly view: View;
   /** The same repository at the merge base. */
   readonly base: Session | undefined;
+  /** The commits that a push sends, as `git log` takes them. */
+  outgoing: string[] | undefined;
   readonly #flags: Flags;
   #config: ConfigFile | undefined;
 
@@ -62,6 +64,7 @@ export class Session {
       narrowing,
       view: this.view,
       base,
+      outgoing: this.outgoing,
       flags: { ...this.#flags },
       snapshot: this.tree.snapshot,
       workingTree: (this.tree.revision ? workingTree(this.repo) : this.tree).snapshot,
