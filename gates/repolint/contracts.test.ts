@@ -38,6 +38,17 @@ func f(err error) {
   ]);
 });
 
+test("init gates error-text and build-artifact, and error-text takes exceptions", () => {
+  const repo = initialised({ "a.ts": "" }).write({ "a.ts": 'f(error.message === "a");', "a.ts.orig": "" });
+  repo.commit();
+  const rules = () => repo.json("repolint").findings.map(({ rule }) => rule);
+  expect(rules()).toEqual(["error-text", "build-artifact"]);
+  repo.write(withRules({ "error-text": { except: [{ match: "error.message *", reason: "it has no code" }] } }));
+  expect(rules()).toEqual([]);
+  repo.write({ "a.ts": "" });
+  expect(rules()).toEqual(["stale-exception"]);
+});
+
 test("struct-state counts the scalars beside a lock, and a class's mutable primitives", () => {
   const files = {
     "a.go":

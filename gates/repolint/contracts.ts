@@ -6,7 +6,6 @@ import { citation } from "./rules/citation.ts";
 import { codeowners } from "./rules/codeowners.ts";
 import { cssToken } from "./rules/css-token.ts";
 import { docProse } from "./rules/doc-prose.ts";
-import { errorText } from "./rules/error-text.ts";
 import { forbid } from "./rules/forbid.ts";
 import { parity } from "./rules/parity.ts";
 import { privateWord } from "./rules/private-word.ts";
@@ -19,7 +18,6 @@ export const CONTRACTS: ContractRule[] = [
   parity,
   wireParity,
   forbid,
-  errorText,
   structState,
   cssToken,
   buildArtifact,
@@ -59,6 +57,16 @@ export function activeContracts(rules: Record<string, ContractOptions>): ActiveC
     if (!options) return [];
     return rule === forbid ? splitForbid(options) : [{ rule, options }];
   });
+}
+
+/** Whether any rule has an exception. */
+export function hasExceptions(rules: Record<string, ContractOptions>): boolean {
+  return Object.values(rules).some(({ except }) => except?.length);
+}
+
+/** Whether a run needs the contract rules' code, which also applies exceptions. */
+export function needsContracts(rules: Record<string, ContractOptions>): boolean {
+  return activeContracts(rules).length > 0 || hasExceptions(rules);
 }
 
 /** Each command and outside file that these rules name. */

@@ -3,7 +3,7 @@ import type { Gate } from "../../src/gate.ts";
 import type { Rule } from "../../src/ratchet/model.ts";
 import { dialectOf, isCode } from "../../src/source/dialect.ts";
 import { activeRules, configProofs, configSchema, recallConfig, settingsOf, type Config } from "./config.ts";
-import { activeContracts } from "./contracts.ts";
+import { activeContracts, hasExceptions } from "./contracts.ts";
 import { explain } from "./explain.ts";
 import { listInputs } from "./inputs.ts";
 import { measure } from "./measure.ts";
@@ -15,7 +15,8 @@ const FIRST_SECTION = `{
   "rules": {
     "file-size": { "limit": 800, "slack": 20 },
     "function-size": { "limit": 120, "slack": 5 },
-    "complexity": { "limit": 30 }
+    "complexity": { "limit": 30 },
+    "build-artifact": "on"
   }
 }`;
 
@@ -40,7 +41,7 @@ function ratchetRule(
 
 function rulesOf(config: Config, value: z.ZodNumber): Rule<number>[] {
   const contracts = activeContracts(config.rules);
-  const derived = contracts.some(({ options }) => options.except?.length) ? [staleException] : [];
+  const derived = hasExceptions(config.rules) ? [staleException] : [];
   return [
     ...activeRules(config).map(({ rule, options }) => ratchetRule(rule, options.slack ?? 0, value)),
     ...[...contracts.map(({ rule }) => rule), ...derived].map((rule) =>

@@ -3,7 +3,7 @@ import { PawlError } from "../../src/errors.ts";
 import { narrowsTo, type GateContext, type Measurement } from "../../src/gate.ts";
 import type { Key } from "../../src/ratchet/model.ts";
 import { activeRules, unanswered, type Config } from "./config.ts";
-import { activeContracts } from "./contracts.ts";
+import { needsContracts } from "./contracts.ts";
 import { listInputs } from "./inputs.ts";
 import type { LintFinding } from "./linter.ts";
 import { unparsed } from "./rules/unparsed.ts";
@@ -79,7 +79,7 @@ export async function measure(config: Config, context: GateContext): Promise<Mea
     examined,
     details,
   };
-  if (activeContracts(config.rules).length === 0) return measurement;
+  if (!needsContracts(config.rules)) return measurement;
   const { withContracts } = await import("./contracts/measure.ts");
   return withContracts(measurement, { config, context, inputs, survey });
 }

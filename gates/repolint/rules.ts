@@ -3,6 +3,7 @@ import { banner } from "./rules/banner.ts";
 import { commentedCode } from "./rules/commented-code.ts";
 import { complexity } from "./rules/complexity.ts";
 import { cycle } from "./rules/cycle.ts";
+import { errorText } from "./rules/error-text.ts";
 import { essay } from "./rules/essay.ts";
 import { fileSize } from "./rules/file-size.ts";
 import { functionSize } from "./rules/function-size.ts";
@@ -27,6 +28,7 @@ export const RULES: LintRule[] = [
   narrative,
   commentedCode,
   marker,
+  errorText,
   orphan,
   cycle,
   layering,

@@ -5,7 +5,7 @@ import { dialectOf, isCode } from "../../src/source/dialect.ts";
 import { GoModules } from "../../src/source/resolve/go-modules.ts";
 import { isTest } from "../../src/source/roles.ts";
 import { activeRules, type ActiveRule, type Config } from "./config.ts";
-import { activeContracts } from "./contracts.ts";
+import { needsContracts } from "./contracts.ts";
 import { listInputs } from "./inputs.ts";
 import { neighbourOf, withCode } from "./planting.ts";
 
@@ -52,6 +52,6 @@ export async function sabotages(
   const hosts = spread(files);
   const go = new GoModules(snapshot, [], listInputs(snapshot).manifests);
   const own = activeRules(config).flatMap((active) => sabotagesOf(active, hosts, snapshot, go));
-  if (activeContracts(config.rules).length === 0) return own;
+  if (!needsContracts(config.rules)) return own;
   return [...own, ...(await (await import("./contracts/run.ts")).contractSabotages(config, context, hosts))];
 }

@@ -1,5 +1,5 @@
 import { groupBy } from "../groups.ts";
-import type { Outline } from "./outline.ts";
+import type { Outline, Spot } from "./outline.ts";
 
 /** A first and a last line, both 1-based. */
 export type Span = [line: number, endLine: number];
@@ -91,6 +91,8 @@ export interface Facts {
   failure?: { line: number; cause: string };
   functions: FunctionFact[];
   comments: CommentFact[];
+  /** The places that decide by an error's message. */
+  errorTexts?: Spot[];
   links: Links;
   /** Where the imports and exports are. */
   sites: Span[];

@@ -39,6 +39,7 @@ export type Shape =
   | MemberShape
   | NameShape
   | { is: "all"; parts: Shape[]; keyed?: boolean }
+  | { is: "either"; parts: Shape[] }
   | { is: "only" | "without"; of: Shape; keys: Shape }
   | { is: "optional" | "required" | "values"; of: Shape }
   | { is: "entry"; key: Shape; value: Shape }
@@ -62,6 +63,10 @@ export interface Reference {
   line: number;
   /** Present for a call. */
   args?: Shape[] | undefined;
+  /** It is handed on as a value, to be called where its name no longer shows. */
+  handed?: boolean | undefined;
+  /** For `f.call(…)`, `f.apply(…)` and `f.bind(…)`, the names of `f`. */
+  lender?: string[] | undefined;
 }
 
 /** Where comments and strings are, as pairs of offsets. */
@@ -78,8 +83,6 @@ export interface Outline {
   declarations: Declaration[];
   references: Reference[];
   regions: Regions;
-  /** The places that decide by an error's message. */
-  errorTexts: Spot[];
   /** Classes, and structs that hold a lock, with the number of their mutable scalar fields. */
   state: (Spot & { count: number })[];
 }

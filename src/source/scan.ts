@@ -45,9 +45,14 @@ function scanMentions(text: string): string[] {
   ];
 }
 
+/** A text without what looks like a comment. Its lines stay. */
+export function withoutComments(text: string): string {
+  return text.replace(COMMENT, (comment) => comment.replace(/.+/g, ""));
+}
+
 /** The links of a component file, or of a source file that did not parse. */
 export function scanModule(text: string): Links {
-  const code = text.replace(COMMENT, "");
+  const code = withoutComments(text);
   const imports = scanImports(code);
   const computed = imports.flatMap(
     ({ specifier }) => (specifier.includes("${") && globOfTemplate(specifier.split("${"))) || [],

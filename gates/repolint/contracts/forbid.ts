@@ -1,13 +1,17 @@
 import { matchGlobs } from "../../../src/config/globs.ts";
 import { PawlError } from "../../../src/errors.ts";
 import { OWN_PACKAGE } from "../../../src/source/facts.ts";
-import type { Regions } from "../../../src/source/outline.ts";
+import { goLinks } from "../../../src/source/go/links.ts";
+import { Lines } from "../../../src/source/lines.ts";
+import type { Reference, Regions } from "../../../src/source/outline.ts";
 import { folderOf, joinPath, stemOf } from "../../../src/source/resolve/paths.ts";
+import { scanModule } from "../../../src/source/scan.ts";
+import { lineAt } from "../../../src/text.ts";
 import type { Contract, ContractHit } from "../contract.ts";
 import { importOf, isGo } from "../planting.ts";
 import { BAN_KINDS, type ForbidOptions } from "../rules/forbid.ts";
 import { plantIn } from "./faults.ts";
-import { referenceTest } from "./references.ts";
+import { hasReferences, referencesIn, referenceTest } from "./references.ts";
 import { isSource, type Scan, type Sources } from "./sources.ts";
 import { blanked, escaped, matchesIn, sampleOf, wildcards } from "./text.ts";
 
@@ -23,12 +27,16 @@ function targetOf(ban: Ban): [kind: (typeof BAN_KINDS)[number], target: string] 
 
 function referenceFinder(target: string, isCall: boolean): Finder {
   const { mayBeIn, matches } = referenceTest(isCall ? [target] : [target, `${target}.*`]);
+  // With no type known, `*.name` that is only read may be any property.
+  const mayCall = ({ args, handed }: Reference): boolean => Boolean(args ?? (handed && !target.startsWith("*")));
+  const breaks = (it: Reference, path: string): boolean =>
+    ((!isCall || mayCall(it)) && matches(it, path)) || matches({ names: it.lender ?? [] }, path);
   return {
     wants: mayBeIn,
     parse: "references",
-    answer: ({ path, facts }) =>
-      (facts?.outline?.references ?? [])
-        .filter((it) => (it.args || !isCall) && matches(it, path))
+    answer: (file) =>
+      referencesIn(file)
+        .filter((it) => breaks(it, file.path))
         .map(({ line }) => line),
   };
 }
@@ -38,12 +46,16 @@ function importFinder(target: string): Finder {
   const isNamed = wildcards([bare(target), `${bare(target)}/*`]);
   return {
     parse: "facts",
-    answer: ({ path, facts }) =>
-      (facts?.links.imports ?? []).flatMap(({ specifier, site }) => {
-        if (isGo(path) && specifier === OWN_PACKAGE) return [];
-        const name = specifier.startsWith(".") ? joinPath(folderOf(path), specifier) : specifier;
-        return isNamed(bare(name)) ? [facts!.sites[site]?.[0] ?? 1] : [];
-      }),
+    answer: ({ path, text, facts }) =>
+      (facts?.links ?? (isGo(path) ? goLinks(text, new Lines(text)).links : scanModule(text))).imports.flatMap(
+        ({ specifier, site }) => {
+          if (isGo(path) && specifier === OWN_PACKAGE) return [];
+          const name = specifier.startsWith(".") ? joinPath(folderOf(path), specifier) : specifier;
+          return isNamed(bare(name))
+            ? [facts?.sites[site]?.[0] ?? lineAt(text, Math.max(0, text.indexOf(specifier)))]
+            : [];
+        },
+      ),
   };
 }
 
@@ -84,7 +96,7 @@ function filesOf(ban: Ban, sources: Sources): string[] {
   const readsAnyFile = (ban.text ?? ban.regex) !== undefined && (ban.within ?? "anywhere") === "anywhere";
   const isAllowed = matchGlobs(ban.outside ?? []);
   const files = sources
-    .matching(ban.in ?? ["."], "forbid", readsAnyFile ? undefined : isSource)
+    .matching(ban.in ?? ["."], "forbid", readsAnyFile ? undefined : ban.within ? isSource : hasReferences)
     .filter((path) => !isAllowed(path));
   if (files.length > 0) return files;
   throw new PawlError("nothing-measured", `\`outside\` leaves no file in which to forbid ${targetOf(ban)[1]}`);

@@ -5,6 +5,7 @@ import { digest } from "../../../src/repo/cache.ts";
 import { decode } from "../../../src/text.ts";
 import type { Contract, ContractHit, ContractVerdict } from "../contract.ts";
 import { plantIn } from "./faults.ts";
+import { publishedBy } from "./outgoing.ts";
 import type { Sources } from "./sources.ts";
 import { matchesIn, sampleOf } from "./text.ts";
 
@@ -38,10 +39,30 @@ function readList(words: string, sources: Sources): WordList {
   return { path, patterns };
 }
 
+const PLACES = { message: "its message", name: "the name of a file that it adds", line: "a line that it adds" };
+
+/** A word that a later commit takes out still leaves with the earlier one. */
+function inHistory({ patterns }: WordList, sources: Sources, present: ContractHit[]): ContractHit[] {
+  const known = new Set(present.map(({ file, subject }) => `${file}\0${subject}`));
+  const hits: ContractHit[] = [];
+  for (const { commit, file, line, what, text } of sources.outgoing
+    ? publishedBy(sources.outgoing, sources.root)
+    : []) {
+    for (const { line: entry, regex } of patterns) {
+      if (text.search(regex) < 0 || known.has(`${file}\0entry ${entry}`)) continue;
+      const message = `rewrite the commit ${commit}: ${PLACES[what]} matches line ${entry} of the private word list`;
+      for (const match of matchesIn(text, regex).slice(0, 1))
+        hits.push({ file, line: line + match.line - 1, subject: `entry ${entry} in ${commit}`, message });
+    }
+  }
+  return hits;
+}
+
 export const privateWord: Contract<{ words: string }> = {
   async check({ words }, sources): Promise<ContractVerdict> {
-    if (!sources.mayReach(words)) return { hits: [], examined: {}, skipped: [""] };
-    const { path: own, patterns } = readList(words, sources);
+    if (!sources.mayConsult(words)) return { hits: [], examined: {}, skipped: [""] };
+    const list = readList(words, sources);
+    const { path: own, patterns } = list;
     const hitsIn = (text: string, file: string, what: string): ContractHit[] =>
       patterns.flatMap(({ line: entry, regex }) =>
         [...new Set(matchesIn(text, regex).map(({ line }) => line))].map((line) => {
@@ -54,10 +75,11 @@ export const privateWord: Contract<{ words: string }> = {
       name: digest(patterns.map(({ line, regex }) => line + regex.source).join("\n")),
       answer: ({ path, text }) => hitsIn(text, path, "this line"),
     });
-    const hits = [...files.flatMap((path) => hitsIn(path, path, "the file's name")), ...inside];
+    const present = [...files.flatMap((path) => hitsIn(path, path, "the file's name")), ...inside];
+    const hits = [...present, ...inHistory(list, sources, present)];
     const redact = (text: string): string =>
       patterns.reduce((now, { regex }) => now.replace(regex, (found) => found && "***"), text);
-    return { hits, examined: { patterns: patterns.length, files: files.length }, ...(hits.length > 0 && { redact }) };
+    return { hits, examined: { patterns: patterns.length, files: files.length }, redact };
   },
   async faults({ words }, sources, hosts) {
     const { patterns } = readList(words, sources);

@@ -1,4 +1,5 @@
 import { matchGlobs } from "../../../src/config/globs.ts";
+import { PawlError } from "../../../src/errors.ts";
 import type { GateContext, Sabotage } from "../../../src/gate.ts";
 import { canonical } from "../../../src/json.ts";
 import { sketch } from "../../../src/ratchet/sketch.ts";
@@ -9,9 +10,11 @@ import { ParserPool } from "../../../src/source/pool.ts";
 import { isTest } from "../../../src/source/roles.ts";
 import { lineAt } from "../../../src/text.ts";
 import type { Config } from "../config.ts";
-import type { ContractHit, ContractVerdict, Exception } from "../contract.ts";
+import type { ContractVerdict, Exception } from "../contract.ts";
 import { activeContracts, type ActiveContract } from "../contracts.ts";
 import type { LintFinding } from "../linter.ts";
+import { RULES } from "../rules.ts";
+import { privateWord } from "../rules/private-word.ts";
 import { staleException } from "../rules/stale-exception.ts";
 import { column } from "../survey.ts";
 import { isSource, Sources, type Answers, type Workbench } from "./sources.ts";
@@ -57,7 +60,9 @@ async function verdictOf({ rule, options }: ActiveContract, bench: Workbench, li
   return made;
 }
 
-function exceptionTest({ match, files }: Exception, rule: string): (hit: ContractHit) => boolean {
+type Named = LintFinding & { names?: string[] };
+
+function exceptionTest({ match, files }: Exception, rule: string): (finding: Named) => boolean {
   const isNamed = wildcards([match ?? "*"]);
   const isIn = matchGlobs(files ?? ["."]);
   return ({ file, subject, names = [] }) => isIn(file) && (match === rule || [subject, ...names].some(isNamed));
@@ -73,24 +78,29 @@ function staleFinding({ match, files, reason }: Exception, rule: string, bench: 
 
 type ExemptionOf = (path: string) => string | undefined;
 
+/** Takes out the findings that an exception covers, and adds one for each exception that covers none. */
+function excused(all: Named[], rule: string, except: Exception[], bench: Workbench, isWhole = true): LintFinding[] {
+  const exceptions = except.map((exception) => ({ exception, covers: exceptionTest(exception, rule) }));
+  const idle = new Set(isWhole ? exceptions : []);
+  const left = all.flatMap((named) => {
+    const { names: _, ...finding } = named;
+    const covering = finding.rule !== rule || finding.exemption ? [] : exceptions.filter(({ covers }) => covers(named));
+    for (const each of covering) idle.delete(each);
+    return covering.length > 0 ? [] : [finding];
+  });
+  return [...left, ...[...idle].map(({ exception }) => staleFinding(exception, rule, bench))];
+}
+
 function findingsOf(active: ActiveContract, verdict: ContractVerdict, bench: Workbench, exemptionOf: ExemptionOf) {
   const { rule, options } = active;
   const excluded = matchGlobs(options.exclude ?? []);
-  const exceptions = (options.except ?? []).map((exception) => ({
-    exception,
-    covers: exceptionTest(exception, rule.name),
-  }));
-  const idle = new Set(verdict.skipped?.length ? [] : exceptions);
-  const findings = verdict.hits.flatMap((hit): LintFinding[] => {
-    const { names: _, value = 1, ...rest } = hit;
+  const findings = verdict.hits.map((hit): Named => {
     const spared = rule.sparesTests && isTest(hit.file) ? "a test" : undefined;
     const exemption = excluded(hit.file) ? "excluded" : rule.everywhere ? undefined : (exemptionOf(hit.file) ?? spared);
-    const covering = exemption ? [] : exceptions.filter(({ covers }) => covers(hit));
-    for (const each of covering) idle.delete(each);
     const known = hit.content ? undefined : sketch(Array.from(digest(hit.subject)).join(" "));
-    return covering.length > 0 ? [] : [{ ...rest, rule: rule.name, value, exemption, sketch: known }];
+    return { ...hit, rule: rule.name, value: hit.value ?? 1, exemption, sketch: known };
   });
-  return [...findings, ...[...idle].map(({ exception }) => staleFinding(exception, rule.name, bench))];
+  return excused(findings, rule.name, options.except ?? [], bench, !verdict.skipped?.length);
 }
 
 async function withBench<T>(config: Config, context: GateContext, use: (bench: Workbench) => Promise<T>): Promise<T> {
@@ -104,14 +114,28 @@ async function withBench<T>(config: Config, context: GateContext, use: (bench: W
   }
 }
 
-/** Runs the contract rules that are on. `exemptionOf` says why a file is not judged. */
-export function checkContracts(config: Config, context: GateContext, exemptionOf: ExemptionOf): Promise<Contracts> {
+/** Adds the contract rules' findings to the `others`, and applies exceptions. `exemptionOf` says why a file is not judged. */
+export function checkContracts(
+  config: Config,
+  context: GateContext,
+  others: LintFinding[],
+  exemptionOf: ExemptionOf,
+): Promise<Contracts> {
   return withBench(config, context, async (bench) => {
     const listing = digest(column(bench.paths));
-    const all: Contracts = { findings: [], skipped: new Map(), examined: {}, reads: [] };
-    for (const active of activeContracts(config.rules)) {
+    const all: Contracts = { findings: others, skipped: new Map(), examined: {}, reads: [] };
+    for (const { name } of RULES) {
+      const except = config.rules[name]?.except;
+      if (except) all.findings = excused(all.findings, name, except, bench);
+    }
+    const hidden = (error: unknown): never => {
+      throw all.redact && error instanceof PawlError ? new PawlError(error.code, all.redact(error.message)) : error;
+    };
+    // The private list comes first, since another rule's error may quote source.
+    const rank = ({ rule }: ActiveContract): number => Number(rule !== privateWord);
+    for (const active of activeContracts(config.rules).toSorted((a, b) => rank(a) - rank(b))) {
       context.progress(`repolint: ${active.rule.name}`);
-      const { verdict, reads } = await verdictOf(active, bench, listing);
+      const { verdict, reads } = await verdictOf(active, bench, listing).catch(hidden);
       all.findings = all.findings.concat(findingsOf(active, verdict, bench, exemptionOf));
       all.reads = all.reads.concat(
         reads,

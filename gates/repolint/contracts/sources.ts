@@ -164,6 +164,18 @@ export class Sources implements Snapshot {
     return (context.view === "working" || context.view === "trial") && (trusted?.has(canonical(thing)) ?? true);
   }
 
+  /** Whether the rule may read a file from the disk that only ever tightens it. A revision may, but a base may not. */
+  mayConsult(path: string): boolean {
+    const { context, trusted } = this.#bench;
+    this.volatile = true;
+    return context.view !== "base" && (trusted?.has(canonical(path)) ?? true);
+  }
+
+  /** In a pre-push hook, the commits that are leaving, as `git log` takes them. */
+  get outgoing(): string[] | undefined {
+    return this.#bench.context.outgoing;
+  }
+
   /** Whether a file is as a selfcheck wrote it, and not as it is on the disk. */
   async isPlanted(path: string): Promise<boolean> {
     const { context, snapshot } = this.#bench;
@@ -174,7 +186,8 @@ export class Sources implements Snapshot {
   tracked(paths: string[]): string[] | undefined {
     const { view, root } = this.#bench.context;
     this.volatile ||= paths.length > 0;
-    if (paths.length === 0 || view === "stored" || view === "base") return paths;
+    if (paths.length === 0) return paths;
+    if (view === "stored" || view === "base") return paths.filter((path) => this.id(path) !== undefined);
     const { status, stdout } = new Git(root).attempt(["ls-files", "-z"]);
     const known = new Set(stdout.toString().split("\0"));
     return status === 0 ? paths.filter((path) => known.has(path)) : undefined;

@@ -190,3 +190,49 @@ test("a command runs only for the working tree and the current config, and its e
   expect(repo.json("repolint --base HEAD").code).toBe(1);
   expect(repo.has("ran")).toBe(false);
 });
+
+test("a constant takes the type of the one that it is made from, and a component's calls count", () => {
+  const files = {
+    "a.go": "package a\ntype Level int\nconst (Low Level = iota; High = Low + 1; Other = 7)",
+    "src/a.ts": 't("a");',
+    "src/b.vue": "<p>{{ t('b') }}</p><!-- t('c') -->",
+  };
+  const calls = { calls: "t", in: ["src"] };
+  expect(
+    differences(files, [
+      ["a.go#Level", ["Low", "High"]],
+      [calls, ["a", "b"]],
+    ]),
+  ).toEqual([]);
+});
+
+test.each([
+  ["a.go#List", 'package a\nvar List = []string{"a"}\nfunc init() { List = append(List, "b") }', "List = append"],
+  ["a.go#Map", 'package a\nvar Map = map[string]int{"a": 1}\nfunc init() { Map["b"] = 2 }', 'Map["b"]'],
+  ["a.ts#LIST", 'const LIST = ["a"];\nLIST.push("b");', "LIST.push"],
+  ["a.ts#MAP", "const MAP = { a: 1 };\nMAP.b = 2;", "MAP.b"],
+  [
+    "a.go#T",
+    'package a\ntype T struct { M }\ntype M struct { A int `json:"a"` }\nfunc (M) MarshalJSON() {}',
+    "MarshalJSON",
+  ],
+  ["a.go#T", 'package a\ntype T struct { A int `json:"a"` }\nfunc (T) MarshalText() {}', "MarshalText"],
+])("%s is not understood where its declaration is not the whole of it", (side, text, cause) => {
+  expect(differences({ [side.split("#")[0]]: text }, [[side, ["a"]]])).toContain(cause);
+});
+
+test("a field that one arm of a union lacks may be omitted, and a Record requires its keys", () => {
+  const pairs = [
+    ["a.go#Full", "a.ts#Union"],
+    ["a.go#Sparse", "a.ts#Keys"],
+  ];
+  const { findings } = project({
+    "a.go": 'package a\ntype Full struct { A, B int }\ntype Sparse struct { A int `json:",omitempty"` }',
+    "a.ts": 'type Union = { A: 1; B: 1 } | { A: 2 } | null;\ntype Keys = Record<"A", number>;',
+    ...withRules({ "wire-parity": { pairs } }),
+  }).json("repolint --rule wire-parity");
+  expect(findings.map(({ subject }) => subject)).toEqual([
+    "Sparse: A is required by a.ts#Keys",
+    "Full: B is required by a.go#Full",
+  ]);
+});

@@ -73,7 +73,7 @@ function typeShape(node: Node, file: ScopedFile): Shape {
 }
 
 /** A constant stands for its string, or for its own name if it is a number. A bare name repeats the line above. */
-function constantsOf(declaration: Node, file: ScopedFile): Declaration[] {
+function constantsOf(declaration: Node, file: ScopedFile, types: Map<string, string>): Declaration[] {
   let above = { type: "", values: [] as Node[] };
   return partsOf(declaration).flatMap((spec) => {
     const values = partsOf(spec.childForFieldName("value"));
@@ -82,6 +82,13 @@ function constantsOf(declaration: Node, file: ScopedFile): Declaration[] {
       let [value, type] = [above.values[at], above.type];
       if (value?.type === "call_expression")
         [type, value] = [fieldText(value, "function", file), partsOf(value.childForFieldName("arguments"))[0]];
+      // With no type of its own, `B = A + 1` has that of `A`.
+      type ||=
+        value
+          ?.descendantsOfType("identifier")
+          .map((each) => types.get(textOf(each, file)))
+          .find(Boolean) ?? "";
+      types.set(name, type);
       const line = lineOf(spec, file);
       const isText = value && /["`]|^[\p{L}_][\p{L}\d_.]*$/u.test(textOf(value, file)) && value.type !== "iota";
       const shape: Shape = isText ? valueShape(value!, file) : { is: "member", text: name, line };
@@ -112,11 +119,22 @@ function casesOf(node: Node, file: ScopedFile): Declaration {
   return { name: functionName(node, file), space: "cases", shape: { is: "all", parts } };
 }
 
+/** By variable, a statement that assigns to it or to one of its keys. Its literal is then not the whole of it. */
+function changesOf(file: GoFile): Map<string, Shape> {
+  const changes = file.root.descendantsOfType("assignment_statement").flatMap((node) => {
+    const shape: Shape = { is: "unknown", what: excerpt(textOf(node, file)), line: lineOf(node, file) };
+    return partsOf(node.childForFieldName("left")).map((left) => [bareType(left, file), shape] as const);
+  });
+  return new Map(changes);
+}
+
 /** A file's types, constants, variables and functions. */
 export function goDeclarations(file: ScopedFile): Declaration[] {
+  const [types, changes] = [new Map<string, string>(), changesOf(file)];
   return partsOf(file.root).flatMap((node): Declaration[] => {
-    if (node.type === "const_declaration") return constantsOf(node, file);
-    if (node.type === "var_declaration") return variablesOf(node, file);
+    if (node.type === "const_declaration") return constantsOf(node, file, types);
+    if (node.type === "var_declaration")
+      return variablesOf(node, file).map((each) => ({ ...each, shape: changes.get(each.name) ?? each.shape }));
     if (node.type === "function_declaration" || node.type === "method_declaration") return [casesOf(node, file)];
     return (node.type === "type_declaration" ? partsOf(node) : []).map((spec) => ({
       name: fieldText(spec, "name", file),

@@ -5,6 +5,7 @@ import { Lines } from "../lines.ts";
 import { hasGeneratedHeader } from "../origin.ts";
 import type { Topic } from "../outline.ts";
 import { isCommentedGo } from "./code-comment.ts";
+import { goErrorTexts } from "./error-texts.ts";
 import { firstError, loadGrammar, type ParseGo } from "./grammar.ts";
 import { goLinks, readHead } from "./links.ts";
 import { goOutline } from "./outline.ts";
@@ -99,6 +100,7 @@ function factsOf(file: GoFile, parse: ParseGo): Facts {
     lines: lines.kinds(comments),
     functions: markNamesakes(functions),
     comments: commentFacts(comments, lines, { directive: DIRECTIVE, isCode, codeStart, declarations }),
+    errorTexts: goErrorTexts(file),
     ...goLinks(text, lines, new Map(functions.map(({ name, span }) => [name, span]))),
   };
 }

@@ -3,14 +3,11 @@ import { addTo } from "../../groups.ts";
 import { EVERYTHING } from "../facts.ts";
 import type { Declaration, Shape } from "../outline.ts";
 import { qualifiedName } from "./names.ts";
-import { typeShape, valueShape, type JsFile } from "./shapes.ts";
-import { compileWalk, nameOf, stringOf, type NodeOf } from "./walk.ts";
+import { bindingFinder, importedName } from "./scopes.ts";
+import { chainOf, typeShape, unknown, valueShape, type JsFile } from "./shapes.ts";
+import { compileWalk, nameOf, stringOf, type NodeOf, type Visits } from "./walk.ts";
 
-/** What an import specifier takes from its module. */
-export function importedName(specifier: NodeOf<"ImportDeclaration">["specifiers"][number]): string {
-  if (specifier.type === "ImportSpecifier") return nameOf(specifier.imported)!;
-  return specifier.type === "ImportDefaultSpecifier" ? "default" : EVERYTHING;
-}
+const GROWS = /^([^.]+)\.(?:push|unshift|splice|add)$/;
 
 /** An enum member stands for its string, or for its own name if it is a number. */
 function enumShape({ body }: NodeOf<"TSEnumDeclaration">, { lines }: JsFile): Shape {
@@ -73,7 +70,28 @@ function casesOf(program: Program, file: JsFile): Declaration[] {
   return [...cases].map(([name, parts]) => ({ name, space: "cases", shape: { is: "all", parts } }));
 }
 
+/** By top-level variable, code that adds to it or replaces it. Its literal is then not the whole of it. */
+function changesOf(program: Program, file: JsFile): Map<string, Shape> {
+  const find = bindingFinder();
+  const changes = new Map<string, Shape>();
+  const note = (name: string | undefined, node: Node, path: Node[]): void => {
+    if (name && find(name, path)?.depth === 1) changes.set(name, unknown(node, file));
+  };
+  const enter: Visits<unknown> = {
+    AssignmentExpression: (node, _, path) => note(/^([^.]+)(?:\.[^.]+)?$/.exec(chainOf(node.left))?.[1], node, path),
+    CallExpression(node, _, path) {
+      const callee = chainOf(node.callee);
+      note(callee === "Object.assign" ? nameOf(node.arguments[0]) : GROWS.exec(callee)?.[1], node, path);
+    },
+  };
+  compileWalk([{ enter }])(program, undefined);
+  return changes;
+}
+
 /** A module's types, values, imports and re-exports, and its functions that hold a `switch`. */
 export function jsDeclarations(program: Program, file: JsFile): Declaration[] {
-  return [...program.body.flatMap((node) => declared(node, file)), ...casesOf(program, file)];
+  const changes = changesOf(program, file);
+  const current = (each: Declaration): Declaration =>
+    each.space === "value" ? { ...each, shape: changes.get(each.name) ?? each.shape } : each;
+  return [...program.body.flatMap((node) => declared(node, file)).map(current), ...casesOf(program, file)];
 }

@@ -1,9 +1,10 @@
-import type { Node, Program } from "oxc-parser";
+import type { Node } from "oxc-parser";
 import { excerpt, type Spot } from "../outline.ts";
 import { bindingFinder } from "./scopes.ts";
 import { chainOf, unwrapped, type JsFile } from "./shapes.ts";
-import { compileWalk, nameOf, stringOf, type NodeOf } from "./walk.ts";
+import { nameOf, stringOf, type Collector, type NodeOf } from "./walk.ts";
 
+const MAY_READ_MESSAGE = /\bmessage\b|\bString\(|\.toString\(\)|\$\{[\w.]*(?:\be|[eE]rr(?:or)?|\bex|xception|cause)\}/;
 const ERROR_NAME = /(?:^|\.)_?(?:err|error|ex|exception|cause)$|[a-z](?:Err|Error|Exception)$/;
 const TESTS_ITSELF = /^(?:includes|startsWith|endsWith|match|indexOf|search)$/;
 const TESTS_ARGUMENT = /^(?:test|includes|has)$/;
@@ -66,29 +67,41 @@ function isNothing(node: Node): boolean {
   return stringOf(node) === "" || /^(?:undefined|null)$/.test(nameOf(node) ?? "");
 }
 
-/** The comparisons, searches and switches on an error's message. */
-export function jsErrorTexts(program: Program, { text, lines }: JsFile): Spot[] {
-  const messages = new Messages();
-  const found: Spot[] = [];
-  const add = (node: Node, lead = ""): unknown =>
-    found.push({ name: lead + excerpt(text.slice(node.start, node.end)), span: lines.span(node) });
-  compileWalk([
-    {
-      enter: {
-        SwitchStatement: ({ discriminant }, _, path) =>
-          messages.holds(discriminant, path) && add(discriminant, "switch "),
-        BinaryExpression(node, _, path) {
-          const sides = /^[!=]==?$/.test(node.operator) ? [node.left, node.right] : [];
-          if (sides.some((side) => messages.holds(side, path)) && !sides.some(isNothing)) add(node);
-        },
-        CallExpression(node, _, path) {
-          if (node.callee.type !== "MemberExpression") return;
-          const method = nameOf(node.callee.property) ?? "";
-          const onItself = TESTS_ITSELF.test(method) && messages.holds(node.callee.object, path);
-          if (onItself || (TESTS_ARGUMENT.test(method) && messages.holds(node.arguments[0], path))) add(node);
-        },
+/** What the walk keeps of the places that decide by an error's message. */
+export interface ErrorTextState extends JsFile {
+  /** Absent where the text shows that no message is read. */
+  messages: Messages | undefined;
+  errorTexts: Spot[];
+}
+
+/** The state before a file is walked. */
+export function errorTextState(file: JsFile): ErrorTextState {
+  return { ...file, messages: MAY_READ_MESSAGE.test(file.text) ? new Messages() : undefined, errorTexts: [] };
+}
+
+function add(node: Node, { text, lines, errorTexts }: ErrorTextState, lead = ""): void {
+  errorTexts.push({ name: lead + excerpt(text.slice(node.start, node.end)), span: lines.span(node) });
+}
+
+/** Finds the comparisons, searches and switches on an error's message. */
+export function errorTextCollector(): Collector<ErrorTextState> {
+  return {
+    enter: {
+      SwitchStatement({ discriminant }, state, path) {
+        if (state.messages?.holds(discriminant, path)) add(discriminant, state, "switch ");
+      },
+      BinaryExpression(node, state, path) {
+        const { messages } = state;
+        const sides = messages && /^[!=]==?$/.test(node.operator) ? [node.left, node.right] : [];
+        if (!sides.some(isNothing) && sides.some((side) => messages!.holds(side, path))) add(node, state);
+      },
+      CallExpression(node, state, path) {
+        const { messages } = state;
+        if (!messages || node.callee.type !== "MemberExpression") return;
+        const method = nameOf(node.callee.property) ?? "";
+        const onItself = TESTS_ITSELF.test(method) && messages.holds(node.callee.object, path);
+        if (onItself || (TESTS_ARGUMENT.test(method) && messages.holds(node.arguments[0], path))) add(node, state);
       },
     },
-  ])(program, undefined);
-  return found;
+  };
 }

@@ -6,6 +6,7 @@ import { hasGeneratedHeader, looksMinified } from "../origin.ts";
 import { scanImports, unparsedFacts } from "../scan.ts";
 import { bindingCollector, type BindingState } from "./bindings.ts";
 import { isCommentedCode } from "./code-comment.ts";
+import { errorTextCollector, errorTextState, type ErrorTextState } from "./error-texts.ts";
 import { functionCollector, type FunctionState } from "./functions.ts";
 import { runsNothing } from "./inert.ts";
 import { loadCollector, type LoadState } from "./loads.ts";
@@ -14,7 +15,7 @@ import { compileWalk, each, type Collector } from "./walk.ts";
 
 type Lang = NonNullable<ParserOptions["lang"]>;
 
-interface State extends FunctionState, BindingState, LoadState {
+interface State extends FunctionState, BindingState, LoadState, ErrorTextState {
   declarations: Set<number>;
 }
 
@@ -42,6 +43,7 @@ export class JsReader {
     bindingCollector(),
     loadCollector(),
     declarationCollector(),
+    errorTextCollector(),
   ]);
   #parsed = 0;
   #rawWorks = true;
@@ -81,7 +83,7 @@ export class JsReader {
     const site = (node: Node): number => sites.push(lines.span(node)) - 1;
     const { usage } = statements;
     const state: State = {
-      lines,
+      ...errorTextState({ text, lines }),
       frames: [],
       functions: [],
       usage,
@@ -108,6 +110,7 @@ export class JsReader {
       links,
       sites,
     };
+    if (state.errorTexts.length > 0) facts.errorTexts = state.errorTexts;
     if (runsNothing(program)) facts.inert = true;
     if (hasGeneratedHeader(text)) facts.origin = "generated";
     else if (looksMinified(text, facts.lines.length)) facts.origin = "minified";

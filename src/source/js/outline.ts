@@ -1,7 +1,6 @@
 import type { Node, ParseResult, Program } from "oxc-parser";
 import type { Outline, Regions, Topic } from "../outline.ts";
 import { jsDeclarations } from "./declarations.ts";
-import { jsErrorTexts } from "./error-texts.ts";
 import { jsReferences } from "./references.ts";
 import { chainOf, type JsFile } from "./shapes.ts";
 import { compileWalk, each, nameOf, type NodeOf } from "./walk.ts";
@@ -70,7 +69,7 @@ function state(program: Program, { lines }: JsFile): Outline["state"] {
   return found;
 }
 
-const READERS = { declarations: jsDeclarations, references: jsReferences, errorTexts: jsErrorTexts, state };
+const READERS = { declarations: jsDeclarations, references: jsReferences, state };
 
 /** One topic of a JavaScript or TypeScript file's outline. */
 export function jsOutline(parsed: ParseResult, file: JsFile, topic: Topic): Partial<Outline> {

@@ -1,6 +1,6 @@
 import type { Node } from "oxc-parser";
-import { importedName } from "./declarations.ts";
-import { nameOf } from "./walk.ts";
+import { EVERYTHING } from "../facts.ts";
+import { nameOf, type NodeOf } from "./walk.ts";
 
 /** What a name was declared as. With neither `from` nor `value`, nothing is known of it. */
 export interface Binding {
@@ -17,6 +17,12 @@ export interface Binding {
 }
 
 type Scope = Map<string, Binding>;
+
+/** What an import specifier takes from its module. */
+export function importedName(specifier: NodeOf<"ImportDeclaration">["specifiers"][number]): string {
+  if (specifier.type === "ImportSpecifier") return nameOf(specifier.imported)!;
+  return specifier.type === "ImportDefaultSpecifier" ? "default" : EVERYTHING;
+}
 
 function bind(pattern: Node | null, binding: Binding, scope: Scope): void {
   const opaque = { keys: [], depth: binding.depth };
@@ -38,6 +44,8 @@ function declare(node: Node, depth: number, scope: Scope): void {
     bind(node.id, { keys: [], depth }, scope);
   else if (node.type === "VariableDeclaration")
     for (const { id, init } of node.declarations) bind(id, { value: init ?? undefined, keys: [], depth }, scope);
+  else if (node.type === "TSImportEqualsDeclaration" && node.moduleReference.type === "TSExternalModuleReference")
+    scope.set(node.id.name, { from: node.moduleReference.expression.value, keys: [], depth });
   else if (node.type === "ImportDeclaration") {
     for (const each of node.specifiers) {
       const keys = [importedName(each)].filter((name) => name !== "default" && name !== "*");
@@ -53,8 +61,9 @@ function scopeOf(node: Node, parent: Node | undefined, depth: number): Scope {
   else if (node.type === "CatchClause") bind(node.param, { keys: [], depth, caught: true }, scope);
   else if ("params" in node) {
     const callee = parent?.type === "CallExpression" ? parent.callee : undefined;
-    const caught = callee?.type === "MemberExpression" && nameOf(callee.property) === "catch";
-    for (const parameter of node.params) bind(parameter, { keys: [], depth, caught }, scope);
+    const [method, promise] = callee?.type === "MemberExpression" ? [nameOf(callee.property), callee.object] : [];
+    const value = method === "then" && promise?.type === "ImportExpression" ? promise : undefined;
+    for (const parameter of node.params) bind(parameter, { value, keys: [], depth, caught: method === "catch" }, scope);
   }
   return scope;
 }

@@ -30,7 +30,8 @@ export function chainOf(written: Node): string {
   return `${chainOf(node.object)}.${(node.computed ? stringOf(node.property) : nameOf(node.property)) ?? "()"}`;
 }
 
-function unknown({ start, end }: Node, { text, lines }: JsFile): Shape {
+/** Code whose members cannot be told. */
+export function unknown({ start, end }: Node, { text, lines }: JsFile): Shape {
   return { is: "unknown", what: excerpt(text.slice(start, end)), line: lines.at(start) };
 }
 
@@ -98,7 +99,8 @@ function referenceShape(name: string, args: Node[], line: number, file: JsFile):
   const [of, keys] = args.map((each) => typeShape(each, file));
   if (of && keys && Object.hasOwn(FILTERS, name)) return { is: FILTERS[name as keyof typeof FILTERS], of, keys };
   if (of && Object.hasOwn(MODIFIERS, name)) return { is: MODIFIERS[name as keyof typeof MODIFIERS], of };
-  return of && /^(?:Readonly|Record|NonNullable)$/.test(name) ? of : { is: "name", name, space: "type", line };
+  if (of && name === "Record") return { is: "required", of };
+  return of && /^(?:Readonly|NonNullable)$/.test(name) ? of : { is: "name", name, space: "type", line };
 }
 
 function derivedShape(node: Node, file: JsFile): Shape {
@@ -121,6 +123,7 @@ export function typeShape(node: Node, file: JsFile): Shape {
     case "TSLiteralType":
       return textShape(node.literal, file);
     case "TSUnionType":
+      return { ...all(node.types, typeShape, file), is: "either" };
     case "TSIntersectionType":
       return all(node.types, typeShape, file);
     case "TSTypeLiteral":

@@ -9,6 +9,20 @@ import { Symbols } from "./symbols.ts";
 /** The names that are being followed. One that comes round again would never end. */
 type Trail = string[];
 
+/** A property of a union may be omitted unless each of its arms requires it. `null` is no arm. */
+function united(arms: Member[][]): Member[] {
+  const required = arms
+    .filter((arm) => arm.length > 0)
+    .map((arm) => new Set(arm.filter(({ optional }) => optional === false).map(({ text }) => text)));
+  return arms
+    .flat()
+    .map((member) =>
+      member.optional === false && !required.every((texts) => texts.has(member.text))
+        ? { ...member, optional: true }
+        : member,
+    );
+}
+
 /** Works out the members of shapes. Whatever it cannot follow is an error, never a smaller set. */
 export class Evaluator {
   readonly symbols: Symbols;
@@ -26,6 +40,8 @@ export class Evaluator {
         return (await inner(shape.key)).map((key) => ({ ...key, value: { shape: shape.value, file } }));
       case "all":
         return (await Promise.all(shape.parts.map(inner))).flat();
+      case "either":
+        return united(await Promise.all(shape.parts.map(inner)));
       case "name":
         return this.#named(shape, file, trail);
       case "struct":
@@ -102,17 +118,20 @@ export class Evaluator {
   async #refuseOwnEncoding(file: string, type: string): Promise<void> {
     const all = await this.symbols.inPackage(file, type);
     const isStruct = all.some(({ name, shape }) => name === type && shape.is === "struct");
-    if (isStruct && all.some(({ name }) => name === `${type}.MarshalJSON`))
-      throw new NotUnderstood(`${type} has a MarshalJSON method, so its fields do not tell its JSON`);
+    const method = ["MarshalJSON", "MarshalText"].find((each) => all.some(({ name }) => name === `${type}.${each}`));
+    if (isStruct && method)
+      throw new NotUnderstood(`${type} has a ${method} method, so its fields do not tell its JSON`);
   }
 
-  readonly #structOf: StructOf = async (type, file) => {
+  readonly #structOf: StructOf = async (type, file, embedded) => {
     const seen = new Set<Shape>();
     let at: Located | undefined = { shape: type, file };
     while (at?.shape.is === "name" && !seen.has(at.shape)) {
       const { from, name }: NameShape = at.shape;
       const home: string | undefined = from === undefined ? at.file : this.symbols.moduleOf(from, at.file);
       if (home === undefined) return "outside";
+      // A struct takes on the methods of what it embeds.
+      if (embedded && seen.size === 0) await this.#refuseOwnEncoding(home, name);
       seen.add(at.shape);
       [at] = await this.symbols.find(home, name, "type");
     }

@@ -11,7 +11,7 @@ export interface Struct {
 }
 
 /** Says what a field's type is. An `outside` one is declared in another repository. */
-export type StructOf = (type: NameShape, file: string) => Promise<Struct | "other" | "outside">;
+export type StructOf = (type: NameShape, file: string, embedded?: boolean) => Promise<Struct | "other" | "outside">;
 
 interface Candidate extends Member {
   depth: number;
@@ -43,7 +43,7 @@ async function promoted(
 ): Promise<Candidate[] | undefined> {
   const { type, line, pointer } = field;
   if (type?.from === "sync") return [];
-  const inner = type ? await structOf(type, file) : "outside";
+  const inner = type ? await structOf(type, file, true) : "outside";
   if (inner === "outside")
     throw new NotUnderstood(`${file}:${line} embeds ${field.name}, whose fields are not in this repository`);
   return inner === "other" ? undefined : candidates(inner, { ...trail, optional: trail.optional || pointer }, structOf);

@@ -3,7 +3,7 @@ import { commandOutput } from "../../../../src/repo/command.ts";
 import { HOLE, type Shape } from "../../../../src/source/outline.ts";
 import { isTest } from "../../../../src/source/roles.ts";
 import type { Side } from "../../rules/parity.ts";
-import { referenceTest } from "../references.ts";
+import { hasReferences, referencesIn, referenceTest } from "../references.ts";
 import { isSource, type Sources } from "../sources.ts";
 import { blanked, matchesIn, wildcards } from "../text.ts";
 import { Evaluator } from "./evaluate.ts";
@@ -123,14 +123,21 @@ export class Sides {
 
   async #calls(names: string[], globs: string[], position: number): Promise<MemberSet> {
     const { mayBeIn, matches } = referenceTest(names);
-    const calls = await this.#sources.scan(this.#files(globs, isSource), {
+    const calls = await this.#sources.scan(this.#files(globs, hasReferences), {
       name: `calls ${names.join()} ${position}`,
       wants: mayBeIn,
       parse: "references",
-      answer({ path, facts }) {
-        if (!facts) throw new NotUnderstood(`${path} was not parsed`);
-        return facts.outline!.references!.flatMap((reference) => {
-          const shape = reference.args?.[position - 1];
+      answer(file) {
+        const { path, facts } = file;
+        if (!facts && isSource(path)) throw new NotUnderstood(`${path} was not parsed`);
+        return referencesIn(file).flatMap((reference) => {
+          const {
+            args,
+            names: [written],
+            line,
+          } = reference;
+          const unseen: Shape | undefined = args && !facts ? { is: "unknown", what: `${written}(…)`, line } : undefined;
+          const shape = args?.[position - 1] ?? unseen;
           return shape && matches(reference, path) ? [{ shape, file: path, line: reference.line }] : [];
         });
       },
