@@ -155,5 +155,5 @@ test("every rule goes red in a repository that holds only Go", () => {
   const repo = initialised({ ...MODULE, "ui/a.go": go(""), "core/a.go": go(""), ...withRules({ ...rules, ...more }) });
   const { details } = repo.json("pawl selfcheck");
   expect(details.trials.filter(({ problem }) => problem)).toEqual([]);
-  expect(details.trials).toHaveLength(RULES.length + 4);
+  expect(details.trials).toHaveLength(RULES.length + 3);
 });

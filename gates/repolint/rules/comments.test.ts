@@ -91,6 +91,7 @@ test("only these rules are on without being named, so that an upgrade turns noth
     "commented-code",
     "complexity",
     "cycle",
+    "error-text",
     "file-size",
     "function-size",
     "marker",
