@@ -38,11 +38,10 @@ func f(err error) {
   ]);
 });
 
-test("init gates error-text and build-artifact, and error-text takes exceptions", () => {
-  const repo = initialised({ "a.ts": "" }).write({ "a.ts": 'f(error.message === "a");', "a.ts.orig": "" });
-  repo.commit();
+test("init gates error-text, which takes exceptions", () => {
+  const repo = initialised({ "a.ts": "" }).write({ "a.ts": 'f(error.message === "a");' });
   const rules = () => repo.json("repolint").findings.map(({ rule }) => rule);
-  expect(rules()).toEqual(["error-text", "build-artifact"]);
+  expect(rules()).toEqual(["error-text"]);
   repo.write(withRules({ "error-text": { except: [{ match: "error.message *", reason: "it has no code" }] } }));
   expect(rules()).toEqual([]);
   repo.write({ "a.ts": "" });

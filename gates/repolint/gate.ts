@@ -15,8 +15,7 @@ const FIRST_SECTION = `{
   "rules": {
     "file-size": { "limit": 800, "slack": 20 },
     "function-size": { "limit": 120, "slack": 5 },
-    "complexity": { "limit": 30 },
-    "build-artifact": "on"
+    "complexity": { "limit": 30 }
   }
 }`;
 

@@ -41,6 +41,8 @@ export async function init(session: Session, request: Request): Promise<Outcome>
       "So that a maintainer reviews whatever loosens a gate, add these lines to CODEOWNERS:",
       ...owned,
     );
+    const others = session.listings.map(({ name }) => name).filter((name) => !session.configured().includes(name));
+    notes.push(`To turn on another gate (${others.join(", ")}), give it a section and run \`pawl init\` again.`);
   }
   const reports: Report[] = [];
   for (const listing of listingsNamed(session.configured(), session)) {
