@@ -40,7 +40,7 @@ function section(report: Report): string[] {
       : []),
     ...(error?.split("\n").flatMap((line) => [code(line), ""]) ?? []),
     ...table({
-      title: "Since the baseline:",
+      title: report.heading ?? "Since the baseline:",
       columns: ["Where", "Rule", "What"],
       rows: since.filter(({ blocks }) => blocks).flatMap(rowsOf),
     }),

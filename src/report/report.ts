@@ -60,6 +60,8 @@ export interface Report {
   tally?: string | undefined;
   findings: ReportedFinding[];
   since: Moved[];
+  /** Stands above what blocks, in a run that has no baseline. */
+  heading?: string | undefined;
   /** What is looser than at the merge base and has an excuse, for the reviewer. */
   widened: Moved[];
   details: JsonObject;

@@ -90,7 +90,7 @@ function reportLines(report: Report, colour: boolean): string[] {
     headline(inert(revision ? `${gate} (${revision})` : gate), status, colour) + counts,
     ...report.tables.flatMap(tableLines),
     ...listed("Looser than the base, for review:", reviewed),
-    ...listed("Since the baseline:", since.filter(({ blocks }) => blocks).flatMap(movedLines)),
+    ...listed(report.heading ?? "Since the baseline:", since.filter(({ blocks }) => blocks).flatMap(movedLines)),
     ...report.notes.map(inert),
     ...report.next.flatMap(({ text, command }) => [text, `  ${inert(command)}`]),
   ];
