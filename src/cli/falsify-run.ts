@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join, relative, sep } from "node:path";
 import { PawlError } from "../errors.ts";
 import { commandOutput, outputTail, runCommand } from "../repo/command.ts";
 import type { Repo } from "../repo/repo.ts";
 import { commitOf, gitFor } from "../repo/tree.ts";
-import { Worktrees } from "./falsify-trees.ts";
+import { whyUnmeasured } from "./falsify-failure.ts";
+import { changesIn, Worktrees } from "./falsify-trees.ts";
 import { showProgress } from "./terminal.ts";
 
 /** What to run, and where. */
@@ -32,10 +33,14 @@ export type Side = {
 };
 
 /** What has been found so far. It is filled in as the runs end, so that a later error loses nothing. */
-export type Evidence = { carried: string[]; before: Side | null; after: Side | null };
+export type Evidence = {
+  carried: string[];
+  /** The files that the command names and that are not the same on both sides. */
+  differing: string[];
+  before: Side | null;
+  after: Side | null;
+};
 
-// A shell gives 126 and 127 when it cannot start a command, and 125 means "cannot be tested" to `git bisect run`.
-const NOT_RUN = [125, 126, 127];
 const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 function unmeasured(why: string): never {
@@ -44,27 +49,41 @@ function unmeasured(why: string): never {
 
 async function setUp({ setup, timeout }: Experiment, folder: string): Promise<void> {
   const shell = process.platform === "win32" ? ["cmd", "/d", "/s", "/c"] : ["sh", "-c"];
+  process.env.PWD = folder;
   if (setup !== undefined) await commandOutput({ command: [...shell, setup], timeout }, folder);
 }
 
+/** Sets a worktree up and runs the reproducer in it. `named` are its words that are files in either revision. */
 async function attempt(
-  { command, timeout, expect }: Experiment,
+  experiment: Experiment,
   revision: string,
   folder: string,
+  named: string[],
 ): Promise<Pick<Side, "code" | "output">> {
+  const { command, timeout, expect } = experiment;
+  await setUp(experiment, folder);
+  // A runner that cannot find its test exits as it does when the test fails, or even passes.
+  const absent = named.find((word) => !existsSync(join(folder, word)));
+  const advice = revision === experiment.before ? `; add --carry ${absent}` : "";
+  if (absent !== undefined) unmeasured(`${revision} has no ${absent}, so the reproducer cannot start there${advice}`);
   showProgress(`running the reproducer on ${revision}`);
   const finished = await runCommand({ command, timeout }, folder);
-  const { code, stdout, stderr } = finished;
-  const tail = outputTail(finished);
-  if (NOT_RUN.includes(code)) unmeasured(`on ${revision} the reproducer could not run (exit ${code})${tail}`);
-  if (code !== 0 && expect !== undefined && ![stdout, stderr].some((text) => text.includes(expect))) {
-    unmeasured(`on ${revision} the reproducer failed without printing "${expect}"${tail}`);
-  }
-  return { code, output: tail.slice(1) };
+  const [why, tail] = [whyUnmeasured(finished, expect), outputTail(finished)];
+  if (why !== undefined) unmeasured(`on ${revision} the reproducer ${why}${tail}`);
+  return { code: finished.code, output: tail.slice(1) };
 }
 
-async function compare(repo: Repo, experiment: Experiment, trees: Worktrees, evidence: Evidence): Promise<void> {
-  const { before, after, prefix, command } = experiment;
+/** An absolute path into the checkout would run the user's own files on both sides, so it is made relative. */
+function localised({ command, prefix }: Experiment, top: string, tree: string): string[] {
+  return command.map((word) => {
+    const inside = isAbsolute(word) ? relative(top, word) : "..";
+    if (inside.split(sep)[0] === ".." || isAbsolute(inside) || !existsSync(join(tree, inside))) return word;
+    return `.${sep}${relative(join(top, prefix), word)}`;
+  });
+}
+
+async function compare(repo: Repo, given: Experiment, trees: Worktrees, evidence: Evidence): Promise<void> {
+  const { before, after, prefix } = given;
   const commit = (name: string): string =>
     commitOf(gitFor("falsify", repo), name) ?? unmeasured(`this clone has no commit ${name}`);
   const [old, recent] = [commit(before), commit(after ?? "HEAD")];
@@ -73,15 +92,15 @@ async function compare(repo: Repo, experiment: Experiment, trees: Worktrees, evi
   const [oldFolder, newFolder] = [join(oldTree, prefix), join(newTree, prefix)];
   if (after === undefined) await trees.copyChanges(newTree);
   if (!existsSync(newFolder)) unmeasured(`${later} has no folder ${prefix}`);
-  evidence.carried = await trees.carry(newTree, oldTree, prefix, experiment.carry);
+  evidence.carried = await trees.carry(newTree, oldTree, prefix, given.carry);
   if (!existsSync(oldFolder)) unmeasured(`${before} has no folder ${prefix}`);
-  if (experiment.link) await trees.link([oldTree, newTree]);
-  await setUp(experiment, oldFolder);
-  // A runner that cannot find its test exits as it does when the test fails.
-  const absent = command.find((word) => existsSync(join(newFolder, word)) && !existsSync(join(oldFolder, word)));
-  if (absent !== undefined)
-    unmeasured(`${before} has no ${absent}, so the reproducer cannot start there; add --carry ${absent}`);
-  const first = await attempt(experiment, before, oldFolder);
+  const carried = new Set(evidence.carried);
+  const differing = (await changesIn(newTree, old)).filter((path) => !carried.has(path));
+  const experiment = { ...given, command: localised(given, repo.top, newTree) };
+  const named = experiment.command.filter((word) => [oldFolder, newFolder].some((at) => existsSync(join(at, word))));
+  evidence.differing = differing.filter((path) => named.some((word) => join(newFolder, word) === join(newTree, path)));
+  if (given.link) await trees.link([oldTree, newTree]);
+  const first = await attempt(experiment, before, oldFolder, named);
   evidence.before = {
     revision: before,
     commit: old,
@@ -89,8 +108,9 @@ async function compare(repo: Repo, experiment: Experiment, trees: Worktrees, evi
     ...first,
   };
   if (first.code === 0) return;
-  await setUp(experiment, newFolder);
-  const second = await attempt(experiment, later, newFolder);
+  const second = await attempt(experiment, later, newFolder, named);
+  if (second.code === 0 && differing.length === 0)
+    unmeasured(`it passed on ${later}, which has the same files as ${before}, so the reproducer is unsteady`);
   evidence.after = {
     revision: later,
     commit: after === undefined ? null : recent,

@@ -20,6 +20,15 @@ function mirror(from: string, to: string, path: string): void {
   cpSync(source, target, { recursive: true, verbatimSymlinks: true, filter: (each) => basename(each) !== ".git" });
 }
 
+/** The paths at which a checkout differs from a commit, apart from ignored files. */
+export async function changesIn(top: string, commit: string, ignoredInSubmodules = "dirty"): Promise<string[]> {
+  const git = new Git(top);
+  const flags = ["--name-only", "--no-renames", "-z", `--ignore-submodules=${ignoredInSubmodules}`];
+  const changed = await git.records(["diff", ...flags, commit, "--"]);
+  const untracked = await git.records(["ls-files", "-z", "--others", "--exclude-standard"]);
+  return [...new Set([...changed, ...untracked.map((path) => path.replace(/\/$/, ""))])];
+}
+
 /** Temporary worktrees of one checkout. `remove` takes them all away. */
 export class Worktrees {
   readonly #top: string;
@@ -42,9 +51,8 @@ export class Worktrees {
 
   /** Makes a worktree of HEAD equal to the working tree, apart from ignored files. */
   async copyChanges(tree: string): Promise<void> {
-    const changed = await this.#git.records(["diff", "HEAD", "--name-only", "--no-renames", "-z"]);
-    const untracked = await this.#git.records(["ls-files", "-z", "--others", "--exclude-standard"]);
-    for (const path of [...changed, ...untracked]) mirror(this.#top, tree, path.replace(/\/$/, ""));
+    // The earlier revision has no submodule checked out, and one on this side alone would pass for a fix.
+    for (const path of await changesIn(this.#top, "HEAD", "all")) mirror(this.#top, tree, path);
   }
 
   /** Copies the files that some of git's pathspecs name, seen from `prefix`, and gives their paths. */

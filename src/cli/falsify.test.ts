@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, realpathSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { project, scratch } from "../../test/project.ts";
 
@@ -6,7 +6,12 @@ const CHECK = `if (require("./sum.js") !== 5) { console.log("wrong sum"); proces
 
 /** A repository whose fault is fixed in the working tree, beside a test that is not committed. */
 function fixed() {
-  const repo = project({ "sum.js": "module.exports = 6;", "old.js": CHECK, ".gitignore": "node_modules" });
+  const repo = project({
+    "sum.js": "module.exports = 6;",
+    "old.js": CHECK,
+    "package.json": "{}",
+    ".gitignore": "node_modules",
+  });
   repo.commit();
   repo.env.TMPDIR = scratch();
   return repo.write({ "sum.js": "module.exports = 5;", "new.js": CHECK });
@@ -34,6 +39,7 @@ test.each([
   [[], ["node", "-e", "0"], 1, "NOT REPRODUCED"],
   [["--after", "HEAD"], ["node", "old.js"], 1, "STILL BROKEN"],
   [["--expect", "wrong sum", "--setup", "echo 0 > made.js"], ["node", "-r", "./made.js", "old.js"], 0, "FIXED"],
+  [["--expect", "Cannot find module"], ["node", "new"], 0, "FIXED"],
 ])("%j %j is exit %i, %s", (flags, command, code, verdict) => {
   expect(falsify(fixed(), flags, ...command)).toMatchObject({ code, verdict });
 });
@@ -42,6 +48,9 @@ test.each([
   [[], ["no-such-program"], "could not be started"],
   [[], ["node", "-e", "process.exit(127)"], "could not run (exit 127)"],
   [[], ["node", "new.js"], "add --carry new.js"],
+  [[], ["node", "new"], "could not start (Cannot find module"],
+  [[], ["npm", "run", "repro"], "could not start (Missing script"],
+  [[], ["node", "-e", "process.exit(137)"], "was killed (exit 137)"],
   [["--timeout", "0.2"], ["node", "-e", "setInterval(() => {}, 99)"], "timed out"],
   [["--setup", "exit 3"], ["node", "old.js"], "exit code 3"],
   [["--expect", "other"], ["node", "old.js"], 'without printing "other"'],
@@ -68,4 +77,36 @@ test.skipIf(process.platform === "win32")("Ctrl-C ends the reproducer and remove
   child.kill("SIGINT");
   expect([await ended, leftovers(repo)]).toEqual([null, []]);
   await vi.waitFor(() => expect(() => process.kill(Number(repo.read("pid")), 0)).toThrow("ESRCH"), 10_000);
+});
+
+test("a reproducer that the later revision lacks is not measured there", () => {
+  const { verdict, error } = falsify(fixed().write({ "old.js": null }), [], "node", "old.js");
+  expect([verdict, error]).toEqual(["NOT MEASURED", expect.stringContaining("the working tree has no old.js")]);
+});
+
+test("a pass on the same files is no fix", () => {
+  const once = `const at = ${JSON.stringify(`${scratch()}/ran`)}; if (!fs.existsSync(at)) fs.writeFileSync(at, ""), process.exit(1)`;
+  const { verdict, error } = falsify(fixed(), ["--carry", "sum.js,new.js"], "node", "-e", once);
+  expect([verdict, error]).toEqual(["NOT MEASURED", expect.stringContaining("the same files")]);
+});
+
+test("a test that was changed and not carried is named", () => {
+  const { stdout } = fixed().write({ "old.js": "" }).run("pawl falsify --before HEAD -- node old.js");
+  expect(stdout).toContain("old.js differs between the revisions");
+});
+
+test("neither PWD nor an absolute path leads back to the user's tree", () => {
+  const repo = fixed().write({ "new.js": `require("fs").writeFileSync(process.env.PWD + "/made", ""); ${CHECK}` });
+  repo.env.PWD = repo.path(".");
+  const { verdict } = falsify(repo, ["--carry", "new.js"], "node", realpathSync(repo.path("new.js")));
+  expect([verdict, readdirSync(repo.path(".")).includes("made")]).toEqual(["FIXED", false]);
+});
+
+test("an edited submodule is checked out on neither side", () => {
+  const [repo, library] = [fixed(), project({ "a.js": "" })];
+  library.commit();
+  repo.git("-c", "protocol.file.allow=always", "submodule", "add", library.path("."), "lib");
+  repo.commit();
+  repo.write({ "lib/a.js": "0" });
+  expect(falsify(repo, [], "node", "-e", 'process.exit(+!fs.existsSync("lib/a.js"))').verdict).toBe("STILL BROKEN");
 });

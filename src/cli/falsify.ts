@@ -39,7 +39,7 @@ async function falsifyAction(command: string[], flags: FalsifyFlags): Promise<vo
   const repo = openRepo(flags.root, process.cwd());
   gitFor("falsify", repo);
   const prefix = relative(repo.top, realpathSync(flags.root ?? "."));
-  const evidence: Evidence = { carried: [], before: null, after: null };
+  const evidence: Evidence = { carried: [], differing: [], before: null, after: null };
   const experiment = { command, before, after, prefix, carry, setup, link, expect, timeout };
   const error = await falsify(repo, experiment, evidence).then(() => null, causeOf);
   const verdict = error === null ? (evidence.after ?? evidence.before)!.verdict : "NOT MEASURED";
@@ -48,6 +48,9 @@ async function falsifyAction(command: string[], flags: FalsifyFlags): Promise<vo
   const lines = [
     ...evidence.carried.map((path) => `Carried back ${path}`),
     ...[evidence.before, evidence.after].flatMap(linesOf),
+    ...(evidence.after ? evidence.differing : []).map(
+      (path) => `${path} differs between the revisions. If it is the test, --carry it, so that both run the same one.`,
+    ),
     ...(error === null ? [] : `NOT MEASURED: ${error}`.split(/\r?\n/).map((line, at) => (at > 0 ? `  ${line}` : line))),
   ];
   process.exitCode = EXIT_CODES[status];
