@@ -6,11 +6,13 @@ test("a new probe runs as it is, fails on a defect, and is never overwritten", (
   expect(repo.run("pawl probe new mine").stdout).toContain("probe mine.ts");
   expect(repo.run("pawl probe ./mine.ts")).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/saved-note +note .* persisted-direct/),
+    stdout: expect.stringMatching(/saved-note +note .* holds/),
   });
-  repo.edit("mine.ts", (text) =>
-    text.replace("judging, stored", "judging, mustBe").replace("note: stored", 'note: mustBe("other")'),
-  );
+  repo.edit("mine.ts", (text) => text.replace("note: load(stage.host.root)", 'note: "other"'));
+  for (const format of ["text", "markdown"]) {
+    const { stdout } = repo.run(`pawl probe mine.ts --format ${format}`);
+    expect([stdout.includes("Defects:"), stdout.includes("baseline")]).toEqual([true, false]);
+  }
   expect(repo.run("pawl probe mine.ts --format github")).toMatchObject({
     code: 1,
     stdout: expect.stringMatching(/^::error .*VIOLATED/),
@@ -37,4 +39,11 @@ test("the list has the probes and no gate", () => {
     .json("pawl probe list")
     .probes.map(({ name }) => name);
   expect([names.includes("runtime-resume"), names.includes("repolint")]).toEqual([true, false]);
+});
+
+test("a module that prints and starts a timer when loaded neither spoils the report nor holds the command", () => {
+  const repo = project();
+  repo.run("pawl probe new mine");
+  repo.edit("mine.ts", (text) => `${text}console.log("hello"); setInterval(() => {}, 1000);`);
+  expect(repo.json("pawl probe mine.ts")).toMatchObject({ code: 0, status: "held" });
 });

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { showProgress } from "../../src/cli/terminal.ts";
 import { PawlError } from "../../src/errors.ts";
 import type { GateFlag } from "../../src/gate.ts";
-import type { LabOptions } from "./lab.ts";
+import { quietly } from "./quietly.ts";
 import type { RunOptions } from "./run.ts";
 import { parseJobs } from "./selection.ts";
 
@@ -36,9 +36,9 @@ export const JOBS: GateFlag = {
 };
 
 /** Reads `--jobs` and `--keep`. `noun` is what the line of progress counts. */
-export function labOptionsOf({ jobs, keep }: ProbeFlags, noun: string): LabOptions {
+export function labOptionsOf({ jobs, keep }: ProbeFlags, noun: string): RunOptions {
   const progress = (done: number, total: number): void => showProgress(`${done} of ${total} ${noun}`);
-  return { jobs: jobs === undefined ? undefined : parseJobs(jobs), keep, progress };
+  return { jobs: jobs === undefined ? undefined : parseJobs(jobs), keep, progress, loading: quietly };
 }
 
 /** An adapter in a flag is found from the working folder, and one in the config from the root. */

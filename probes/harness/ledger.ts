@@ -10,6 +10,8 @@ export type LedgerEntry =
   | { type: "before" | "after" | "early"; values: Record<string, Value> }
   | { type: "unsupported"; rows: string[] }
   | ({ type: "write" } & Write)
+  /** A file that changed between intercepted writes. */
+  | { type: "unseen"; path: string }
   | { type: "proved" };
 
 /** Adds to an arm's ledger, which lies outside the session's root. The entry outlives a SIGKILL. */

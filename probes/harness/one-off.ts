@@ -17,5 +17,5 @@ export function reportOf(name: string, measurement: Omit<Measurement, "files" | 
     }));
   const status = since.length > 0 ? "broken" : "held";
   const report = emptyReport(name, unmeasured === undefined ? status : "not-measured", unmeasured);
-  return { ...report, examined, tally, details, tables, findings, since };
+  return { ...report, examined, tally, details, tables, findings, since, heading: "Defects:" };
 }

@@ -12,7 +12,8 @@ async function perform(assignment: Assignment): Promise<never> {
   const settled = watchIdleness();
   watchDetached();
   // A runtime may keep the functions that it finds when it is loaded.
-  if (assignment.sweep) (await import("./sweep/crash.ts")).watchWrites(assignment, () => signal({ type: "done" }));
+  const audit =
+    assignment.sweep && (await import("./sweep/crash.ts")).watchWrites(assignment, () => signal({ type: "done" }));
   const { adapter, arms, scenario } = await loadProbe(assignment);
   const phase = [...arms, scenario].find((arm) => arm?.name === assignment.arm)!.phases[assignment.phase]!;
   const world = new World(assignment, phase.kind === "dying");
@@ -25,6 +26,7 @@ async function perform(assignment: Assignment): Promise<never> {
     world.loading = false;
     await then?.();
   }
+  audit?.();
   return stage.die();
 }
 

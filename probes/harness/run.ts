@@ -16,6 +16,8 @@ export interface RunOptions extends LabOptions {
   adapter?: string | undefined;
   /** Where the runtime is installed, and where the adapter's path starts. Default: the working folder. */
   project?: string | undefined;
+  /** Runs the loading of the probe and its adapter in this process. */
+  loading?: <T>(load: () => Promise<T>) => Promise<T>;
 }
 
 /** What a run found, in the probe's order. */
@@ -33,8 +35,11 @@ export async function prepare(
   options: RunOptions,
 ): Promise<{ source: Source; probe: Probe; runtime: About }> {
   const source = { module: resolve(path), adapter: options.adapter, project: resolve(options.project ?? ".") };
-  const probe = await loadProbe(source);
-  return { source, probe, runtime: await aboutOf(probe.adapter, source.project) };
+  const { loading = (load) => load() } = options;
+  return loading(async () => {
+    const probe = await loadProbe(source);
+    return { source, probe, runtime: await aboutOf(probe.adapter, source.project) };
+  });
 }
 
 /** Runs the probe that a module exports. Each arm gets a clean root, and each phase a process. */

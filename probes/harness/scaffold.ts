@@ -4,7 +4,7 @@ import { messageOf, PawlError } from "../../src/errors.ts";
 
 const TEMPLATE = `import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { defineProbe, dying, judging, stored } from "pawl-gates/probe";
+import { defineProbe, dying, judging, mustBe } from "pawl-gates/probe";
 
 // Put the code under test in place of these two.
 const save = (root: string, note: string): void => writeFileSync(join(root, "note.txt"), note);
@@ -24,8 +24,8 @@ export default defineProbe({
         }),
         judging(async (stage) => stage.after({ note: load(stage.host.root) })),
       ],
-      // stored only reports a loss. To fail on one, use mustBe("remember this").
-      rows: { note: stored },
+      // Anything else is a defect. To report a loss and not fail on it, use stored.
+      rows: { note: mustBe("remember this") },
     },
   ],
 });

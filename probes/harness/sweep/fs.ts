@@ -48,7 +48,12 @@ class Interceptor {
         fate?.ended();
         return fate ? this.#inAsync.run(false, callback, ...results) : callback(...results);
       };
-      return fate ? this.#inAsync.run(true, call, [...args, done]) : call([...args, done]);
+      try {
+        return fate ? this.#inAsync.run(true, call, [...args, done]) : call([...args, done]);
+      } catch (error) {
+        fate?.ended();
+        throw error;
+      }
     });
   }
 

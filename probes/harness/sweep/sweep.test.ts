@@ -49,6 +49,14 @@ test.each([
     `fs.writeFileSync(at("a"), ""); execFileSync("git", ["config", "--file", at("b"), "a.b", "c"])`,
     "b changed with no write",
   ],
+  [
+    `fs.writeFileSync(at("a"), ""); execFileSync("git", ["config", "--file", at("a"), "a.b", "c"])`,
+    "a changed with no write",
+  ],
+  [
+    `execFileSync("git", ["config", "--file", at("a"), "a.b", "c"]); fs.renameSync(at("a"), at("b"))`,
+    "a changed with no write",
+  ],
 ])("a sweep that does not see the writes is invalid: %s", (code, message) => {
   const report = project({ "forms.mjs": writing(code) }).json("runtime-resume sweep --adapter forms.mjs");
   expect(report).toMatchObject({ code: 2, error: expect.stringContaining(message) });

@@ -37,15 +37,18 @@ function writesOf({ ledger }: Trial): Write[] {
 }
 
 /** The files that no intercepted write accounts for. */
-function unseen(root: string, writes: Write[]): string[] {
+function unseen({ root, ledger }: Trial, writes: Write[]): string[] {
   const explains = ({ operation, path }: Write, file: string): boolean =>
-    file === path ||
-    (operation === "commit" && file.startsWith(`${path}-`)) ||
-    (["cp", "rename"].includes(operation) && file.startsWith(`${path}/`));
-  return readdirSync(root, { recursive: true, withFileTypes: true })
+    file === path || (["cp", "rename"].includes(operation) && file.startsWith(`${path}/`));
+  // SQLite also writes its files when it opens, spills and closes, none of which changes what they hold.
+  const isDatabase = (file: string): boolean =>
+    writes.some(({ operation, path }) => operation === "commit" && file.replace(/-(?:wal|shm|journal)$/, "") === path);
+  const strangers = readdirSync(root, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => relative(root, join(entry.parentPath, entry.name)).replaceAll(sep, "/"))
     .filter((file) => !writes.some((write) => explains(write, file)));
+  const changed = ledger.flatMap((entry) => (entry.type === "unseen" ? [entry.path] : []));
+  return [...new Set([...strangers, ...changed])].filter((file) => !isDatabase(file));
 }
 
 async function numberWrites(lab: Lab, scenario: Arm): Promise<Write[]> {
@@ -54,7 +57,7 @@ async function numberWrites(lab: Lab, scenario: Arm): Promise<Write[]> {
   if (!trial.ledger.some(({ type }) => type === "proved"))
     invalid(`the scenario did not finish: ${trial.result.reason}`);
   const writes = writesOf(trial);
-  const files = unseen(trial.root, writes);
+  const files = unseen(trial, writes);
   if (files.length > 0)
     invalid(`${files.slice(0, 3).join(", ")} changed with no write through node:fs or better-sqlite3`);
   return writes.length > 0 ? writes : invalid("the scenario wrote nothing under the session's root");

@@ -14,6 +14,8 @@ type Item =
   | { type: "function_call_result"; callId: string; output: string | { text: string } }
   | { type?: "message"; role: "user" | "assistant"; content: string | { text: string }[] };
 
+type Saved = { state: string; isAnswered: boolean };
+
 interface RunState {
   history: Item[];
   getInterruptions(): { rawItem: Call }[];
@@ -93,10 +95,11 @@ function agentOf({ Agent, Usage, tool }: Agents, host: Host): unknown {
   return new Agent({ name: "probe", instructions: host.system, model: { getResponse }, tools });
 }
 
-function inspect(state: RunState | undefined): Inspection {
+function inspect(state: RunState | undefined, isAnswered: boolean): Inspection {
   const messages = messagesOf(state?.history ?? []);
   const asked = state?.getInterruptions().find(({ rawItem }) => rawItem.name === "ask");
   if (!asked) return { messages, turn: "idle" };
+  if (isAnswered) return { messages, turn: "interrupted" };
   const { question } = JSON.parse(asked.rawItem.arguments) as { question: string };
   return { messages, turn: "asking", question: { text: question, state: "open" } };
 }
@@ -107,7 +110,8 @@ export const openaiAgents: Adapter = {
   about: (project) => ({
     versions: versionsIn(project, PACKAGE),
     options: OPTIONS,
-    storage: "the RunState of each run that returns, in one file that is replaced by a rename",
+    storage:
+      "the RunState of each run that returns, and whether its approval is spent, in one file that is replaced by a rename",
   }),
   async open(host) {
     const library = await importIn<Agents>(host.project, PACKAGE);
@@ -115,17 +119,24 @@ export const openaiAgents: Adapter = {
     const agent = agentOf(library, host);
     const runner = new library.Runner(OPTIONS);
     const file = join(host.root, "state.json");
-    let state = existsSync(file) ? await library.RunState.fromString(agent, readFileSync(file, "utf8")) : undefined;
+    let saved = existsSync(file) ? (JSON.parse(readFileSync(file, "utf8")) as Saved) : undefined;
+    let state = saved && (await library.RunState.fromString(agent, saved.state));
+    const save = (isAnswered: boolean): void => {
+      saved = { state: state!.toString(), isAnswered };
+      writeFileSync(`${file}.new`, JSON.stringify(saved));
+      renameSync(`${file}.new`, file);
+    };
     const run = async (input: Item[] | RunState): Promise<void> => {
       ({ state } = await runner.run(agent, input));
-      writeFileSync(`${file}.new`, state.toString());
-      renameSync(`${file}.new`, file);
+      save(false);
     };
     return {
       send: (content) => run([...(state?.history ?? []), { role: "user", content }]),
-      inspect: () => inspect(state),
+      inspect: () => inspect(state, saved?.isAnswered ?? false),
       async answer() {
         if (!state?.getInterruptions().length) throw new Error("nothing waits for an approval");
+        // Or else a death would offer the approval again, and the second effect would be this storage's fault.
+        save(true);
         for (const approval of state.getInterruptions()) state.approve(approval);
         await run(state);
       },

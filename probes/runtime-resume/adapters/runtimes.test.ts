@@ -74,6 +74,11 @@ test("the sweep kills LangGraph at SQLite's commits, which it never tears", () =
   ]);
 });
 
+test("the storage that the adapter adds to openai-agents never runs an approved effect twice", () => {
+  const { code, examined } = run("runtime-resume sweep --adapter openai-agents --at 8:after,9:before");
+  expect([code, examined.points]).toEqual([0, 2]);
+});
+
 function cell({ status, rows }) {
   if (status !== "valid") return status;
   const noted = rows.filter(
