@@ -5,6 +5,7 @@ import { commandOutput, outputTail, runCommand } from "../repo/command.ts";
 import type { Repo } from "../repo/repo.ts";
 import { commitOf, gitFor } from "../repo/tree.ts";
 import { whyUnmeasured } from "./falsify-failure.ts";
+import { markDescendants } from "./falsify-strays.ts";
 import { changesIn, Worktrees } from "./falsify-trees.ts";
 import { showProgress } from "./terminal.ts";
 
@@ -82,7 +83,13 @@ function localised({ command, prefix }: Experiment, top: string, tree: string): 
   });
 }
 
-async function compare(repo: Repo, given: Experiment, trees: Worktrees, evidence: Evidence): Promise<void> {
+async function compare(
+  repo: Repo,
+  given: Experiment,
+  trees: Worktrees,
+  evidence: Evidence,
+  endStrays: () => void,
+): Promise<void> {
   const { before, after, prefix } = given;
   const commit = (name: string): string =>
     commitOf(gitFor("falsify", repo), name) ?? unmeasured(`this clone has no commit ${name}`);
@@ -108,6 +115,8 @@ async function compare(repo: Repo, given: Experiment, trees: Worktrees, evidence
     ...first,
   };
   if (first.code === 0) return;
+  // A server of the earlier revision would answer for the later one.
+  endStrays();
   const second = await attempt(experiment, later, newFolder, named);
   if (second.code === 0 && differing.length === 0)
     unmeasured(`it passed on ${later}, which has the same files as ${before}, so the reproducer is unsteady`);
@@ -124,18 +133,21 @@ export async function falsify(repo: Repo, experiment: Experiment, evidence: Evid
   // Inside a hook these name the user's own index and repository, on which git in a worktree would then act.
   for (const name of ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"]) delete process.env[name];
   const trees = new Worktrees(repo.top);
+  const endStrays = markDescendants();
   const unwatch = (): void => INTERRUPTS.forEach((name) => process.off(name, onInterrupt));
   // The running command has a listener too, which must end it first.
   const onInterrupt = (name: NodeJS.Signals): void =>
     process.nextTick(() => {
+      endStrays();
       trees.remove();
       unwatch();
       process.kill(process.pid, name);
     });
   for (const name of INTERRUPTS) process.on(name, onInterrupt);
   try {
-    await compare(repo, experiment, trees, evidence);
+    await compare(repo, experiment, trees, evidence, endStrays);
   } finally {
+    endStrays();
     trees.remove();
     unwatch();
   }

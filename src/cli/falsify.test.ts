@@ -110,3 +110,11 @@ test("an edited submodule is checked out on neither side", () => {
   repo.write({ "lib/a.js": "0" });
   expect(falsify(repo, [], "node", "-e", 'process.exit(+!fs.existsSync("lib/a.js"))').verdict).toBe("STILL BROKEN");
 });
+
+test.runIf(process.platform === "linux")("a daemon that the reproducer started is ended", async () => {
+  const repo = fixed();
+  const source = `const child = child_process.spawn("sleep", ["30"], { detached: true, stdio: "ignore" }); console.log(child.pid); process.exit(1)`;
+  const { before, after } = falsify(repo, [], "node", "-e", source);
+  for (const { output } of [before, after])
+    await vi.waitFor(() => expect(() => process.kill(Number(output), 0)).toThrow("ESRCH"), 10_000);
+});
