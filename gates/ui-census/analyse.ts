@@ -7,6 +7,8 @@ import { Resolver } from "../../src/source/resolve/resolver.ts";
 import { decode } from "../../src/text.ts";
 import type { Config } from "./config.ts";
 import { Evaluator } from "./flow/machine.ts";
+import { checkMemory } from "./flow/memory.ts";
+import { isExhausted } from "./flow/model.ts";
 import { parseModule } from "./flow/parse.ts";
 import { placeOf, textOf, type Module } from "./flow/syntax.ts";
 import { ownerOf, readDeclarations, registryIds } from "./identity.ts";
@@ -21,6 +23,7 @@ const MAX_BYTES = 2 * 1024 * 1024;
 
 function parseContent(content: Content): Module | Problem {
   const { path } = content;
+  checkMemory();
   try {
     if ("error" in content) throw new Error(content.error);
     if (content.bytes.length > MAX_BYTES) throw new Error("it is larger than the limit of 2 MiB");
@@ -130,6 +133,9 @@ export function analyse(snapshot: Snapshot, { sources, judged, json }: Inputs, c
     m,
     roots.map(({ activity }) => activity),
   );
+  if (isExhausted())
+    for (const { activity, node } of roots)
+      activity.open({ kind: "budget", detail: 'the app is too large to follow; narrow "include"' }, node);
   const production = [...modules.values()].filter(({ path }) => own.has(path));
   const { actions, refused } = readDeclarations(production, roots);
   const rows = roots.map((root): Row => ({

@@ -1,6 +1,8 @@
+import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { blocking, initialised, project } from "../../test/project.ts";
+import { blocking, CHECKOUT, initialised, project } from "../../test/project.ts";
 import { breaches } from "./ledger.ts";
 import { readsOf } from "./libraries/descriptor.ts";
 
@@ -93,6 +95,7 @@ test("no roots is not measured, and tests, stories and mocks have none", () => {
 test("a broken or bottomless file is a finding, and a BOM and CRLF change nothing", () => {
   const repo = project({
     "app.tsx": `\ufeff${app(`<a ${POST} />`).replaceAll("\n", "\r\n")}`,
+    "main.go": "package main\nfunc (",
     "broken.ts": "const = ;",
     "deep.ts": `x = ${"[".repeat(50_000)}${"]".repeat(50_000)}`,
   });
@@ -143,4 +146,27 @@ test("a service's descriptor says which of its methods are reads", () => {
   );
   expect(readsOf(Buffer.from(file).toString("base64"), 0)).toEqual({ name: "S", reads: ["peek"] });
   expect(readsOf("////", 0).reads).toEqual([]);
+});
+
+test.each([
+  ["each.go = save", "last.go?.()", "UNRESOLVED"],
+  ["each.jobs.push(save)", "last.jobs.forEach((job) => job())", "UNRESOLVED"],
+  ["each.other = save", "last.go?.()", "READ_ONLY"],
+])("after %s on more objects than are told apart, %s is %s", (assign, handler, verdict) => {
+  const repo = project({
+    "app.tsx": `const save = () => fetch("/a", { method: "POST" });
+      const last = { id: 1, jobs: [] };
+      for (const each of [${"{ id: 0 }, ".repeat(150)} last]) ${assign};
+      ${app(`<a onClick={() => ${handler}} />`)}`,
+  });
+  expect(repo.json("ui-census list").roots.map((root) => root.verdict)).toEqual([verdict]);
+});
+
+test("running out of memory is not measured, and says so", () => {
+  const code = "x = (a) => g(a, [a, { a }]);\n".repeat(2000);
+  const files = Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`f${at}.ts`, code]));
+  const repo = project({ ...files, "app.tsx": app(`<a ${POST} />`) });
+  const command = ["--max-old-space-size=128", join(CHECKOUT, "dist/ui-census.cjs")];
+  const { status, stdout, stderr } = spawnSync(process.execPath, command, { cwd: repo.path("."), encoding: "utf8" });
+  expect([status, stdout + stderr]).toEqual([2, expect.stringContaining("ran out of memory")]);
 });

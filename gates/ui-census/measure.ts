@@ -43,7 +43,7 @@ function findingsOf(row: Row, ambiguous: boolean): CensusFinding[] {
   const [breach] = breaches(row);
   if (breach) throw new PawlError("measurement", `the analyser is at fault on ${spot(row)}: ${breach}`);
   if (verdict === "READ_ONLY" || row.actions.length > 0) return [];
-  const name = row.element.includes("addEventListener")
+  const name = /addEventListener|createElement/.test(row.element)
     ? 'a comment // data-action="surface.intent"'
     : 'data-action="surface.intent"';
   const input = `${row.prop} of ${row.element}`;

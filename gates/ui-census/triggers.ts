@@ -1,7 +1,14 @@
-import { VISITOR_KEYS, type Function as FunctionNode, type JSXOpeningElement, type Node } from "@babel/types";
+import {
+  VISITOR_KEYS,
+  type Class,
+  type Function as FunctionNode,
+  type JSXAttribute,
+  type JSXOpeningElement,
+  type Node,
+} from "@babel/types";
 import type { Evaluator } from "./flow/machine.ts";
 import { allStates } from "./flow/kit.ts";
-import { isOverBudget, type Activity, type Cell, type Frame, type Reaction } from "./flow/model.ts";
+import { isOverBudget, type Activity, type Cell, type Frame, type Reaction, type Value } from "./flow/model.ts";
 import { keyOf, marks, nameOf, textOf, type Body } from "./flow/syntax.ts";
 import { ROUTE } from "./libraries/routers.ts";
 
@@ -113,18 +120,45 @@ function statesIn(m: Evaluator, cells: Cell[], site: Node): Set<Activity> {
 
 /** The tests that decide whether a child of a node is reached. */
 function testsAround(up: Node, child: Node): Node[] {
-  if (up.type === "ConditionalExpression" || up.type === "IfStatement") return [up.test];
+  if ("test" in up) return up.test ? [up.test] : [];
+  if (up.type === "ForOfStatement" || up.type === "ForInStatement") return [up.right];
+  if ("computed" in up && up.computed && "property" in up) return [up.property];
   if (up.type === "LogicalExpression") return [up.left];
   if (up.type === "SwitchStatement") return [up.discriminant];
-  if (up.type === "CallExpression" && "object" in up.callee) return [up.callee.object];
+  if ("callee" in up && "object" in up.callee) return [up.callee.object];
   if (up.type !== "BlockStatement" || child.type === "ExpressionStatement") return [];
   const earlier = up.body.slice(0, up.body.indexOf(child as never));
-  return earlier.flatMap((each) => (each.type === "IfStatement" && /\breturn\b/.test(textOf(each)) ? [each.test] : []));
+  return earlier.flatMap((each) =>
+    (each.type === "IfStatement" || each.type === "SwitchStatement") && /\breturn\b/.test(textOf(each))
+      ? testsAround(each, child)
+      : [],
+  );
+}
+
+/** Where a component reads its children. */
+function slotsOf(tag: Value): Node[] {
+  if (tag.kind === "function") return marks(tag.node).own!.slots;
+  return tag.kind === "class" ? (tag.node as Class).body.body.flatMap((each) => marks(each).own?.slots ?? []) : [];
+}
+
+/** Where a component reads one of its props. */
+function readsOf(component: Node, name: string): Node[] {
+  const [props] = (component as FunctionNode).params;
+  if (!props) return [];
+  if (props.type !== "ObjectPattern")
+    return (marks(props).variable?.reads ?? []).filter(
+      (read) => "property" in marks(read).up && keyOf(marks(read).up) === name,
+    );
+  return props.properties.flatMap((each) =>
+    "value" in each && keyOf(each) === name ? (marks(each.value).variable?.reads ?? []) : [],
+  );
 }
 
 /** Walks outwards from a site through every component that renders it, and collects what decides that it mounts. */
 class Mounting {
   readonly tests: Cell[] = [];
+  readonly states = new Set<Activity>();
+  readonly #props = new Set<Node>();
   readonly #m: Evaluator;
   readonly #sites: Set<Node>;
 
@@ -137,18 +171,38 @@ class Mounting {
   #climb(site: Node): void {
     const { within } = marks(site);
     const frame = this.#m.general(within);
+    // The list in `rows.map(render)` decides how often its callback runs.
+    if ("callee" in site && "object" in site.callee) this.tests.push(this.#m.evaluate(site.callee.object, frame));
     for (let node = site; node !== within.node; node = marks(node).up) {
       const { up } = marks(node);
       if (up.type === "JSXElement" && !this.#enter(up.openingElement, frame, node !== site)) return;
       for (const test of testsAround(up, node)) this.tests.push(this.#m.evaluate(test, frame));
+      if (up.type === "JSXAttribute" && site.type === "JSXOpeningElement") this.#enterProp(up);
+      if (site.type === "JSXOpeningElement") this.#keep(up, node, frame);
       if (up.type === "VariableDeclarator" && site.type === "JSXOpeningElement")
         for (const read of marks(up.id).variable?.reads ?? []) this.#sites.add(read);
     }
     if (!this.#isSlot(site)) for (const call of frame.calls) this.#sites.add(call.site);
   }
 
+  /** An element that is handed to a setter mounts when that state changes. */
+  #keep(up: Node, node: Node, frame: Frame): void {
+    if (up.type !== "CallExpression" || up.callee === node) return;
+    for (const { to, site, how } of frame.edges) if (how === "sets" && site === up) this.states.add(to);
+  }
+
+  /** An element that is a prop mounts where the component reads that prop. */
+  #enterProp(attribute: JSXAttribute): void {
+    const name = keyOf(attribute)!;
+    for (const tag of this.#m.renderings.get(marks(attribute).up)?.tag.values ?? []) {
+      if (tag.kind !== "function") continue;
+      for (const read of readsOf(tag.node, name)) this.#props.add(read);
+    }
+    for (const read of this.#props) this.#sites.add(read);
+  }
+
   #isSlot(site: Node): boolean {
-    return marks(site).within.slots.includes(site);
+    return this.#props.has(site) || marks(site).within.slots.includes(site);
   }
 
   /** Gives false at a route, which is the boundary. */
@@ -162,7 +216,7 @@ class Mounting {
         this.tests.push(this.#m.evaluate(each.value, frame));
     }
     if (tags.length > 1) this.tests.push(this.#m.renderings.get(element)!.tag);
-    const slots = tags.flatMap((tag) => (isWrapper && tag.kind === "function" ? marks(tag.node).own!.slots : []));
+    const slots = isWrapper ? tags.flatMap(slotsOf) : [];
     for (const slot of slots) this.#sites.add(slot);
     return true;
   }
@@ -184,6 +238,7 @@ function readInRender(m: Evaluator, start: Frame): Cell[] {
 export function linkTriggers(m: Evaluator, { activity, site, frame, on }: Reaction): void {
   const reruns = statesIn(m, on === "render" ? readInRender(m, frame) : on, site);
   for (const state of reruns) state.link(activity, site, "reruns");
-  for (const state of statesIn(m, new Mounting(m, site).tests, site))
+  const { tests, states } = new Mounting(m, site);
+  for (const state of new Set([...statesIn(m, tests, site), ...states]))
     if (!reruns.has(state)) state.link(activity, site, "mounts");
 }

@@ -5,7 +5,7 @@ import { CHECKOUT, project } from "../../test/project.ts";
 
 const fixture = (name) => readFileSync(join(CHECKOUT, "fixtures/census", name), "utf8");
 
-test.each(["language.tsx", "react.tsx", "clients.tsx", "stores.tsx"])(
+test.each(["language.tsx", "react.tsx", "clients.tsx", "stores.tsx", "indirect.tsx", "effects.tsx"])(
   "each root in %s has the verdict written beside it",
   (name) => {
     const lines = fixture(name).split("\n");

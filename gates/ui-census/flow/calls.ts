@@ -80,9 +80,9 @@ function settle(call: Call, receiver: Cell, key: string): void {
 }
 
 /** Whether a value's method of a built-in name is the built-in one. What a package gives may have its own. */
-function hasBuiltin(value: Value, key: string): boolean {
+function hasBuiltin(m: Machine, value: Value, key: string): boolean {
   if (value.kind !== "unknown") return PLAIN.has(value.kind);
-  const isLost = value.cause.kind === "parameter" || value.cause.kind === "budget";
+  const isLost = value.cause.kind === "parameter" || (value.cause.kind === "budget" && !m.functionNames.has(key));
   return value === SOME_COLLECTION || (isLost && !AMBIGUOUS.test(key));
 }
 
@@ -91,13 +91,13 @@ function callMethod(call: Call, receiver: Cell, key: string): void {
   const { m } = call;
   const builtin = builtinMethod(key);
   if (!builtin) return callEach(call, m.get(receiver, key));
-  const isBuiltin = (value: Value): boolean => hasBuiltin(value, key) || isEndless(value, key, m);
+  const isBuiltin = (value: Value): boolean => hasBuiltin(m, value, key) || isEndless(value, key, m);
   const plain = receiver.map((value) => (isBuiltin(value) ? value : undefined));
   const apply = lazily(() => call.result.from(builtin(call, plain, m.get(plain, undefined))));
   const dispatch = lazily(() =>
     receiver.each((value) => {
       if (isBuiltin(value)) apply();
-      if (!hasBuiltin(value, key))
+      if (!hasBuiltin(m, value, key))
         cellOf(m.member(value, key)).each((method) => (method.kind === "data" ? apply() : m.invoke(method, call)));
     }),
   );
@@ -138,7 +138,8 @@ function classAround(node: t.Node): t.Class {
 /** A call that a component or hook makes as it renders, for its effect alone. */
 function isRenderEffect(node: t.Node): boolean {
   const { up, within } = marks(node);
-  if (up.type !== "ExpressionStatement" || isHook(node) || !within.parent) return false;
+  if (up.type !== "ExpressionStatement" || isHook(node) || !within.parent || within.node.type === "ClassMethod")
+    return false;
   return /^(?:use)?[A-Z]/.test(nameOf(within.node) ?? "") && !within.parent.parent;
 }
 

@@ -39,6 +39,17 @@ export function attach(call: Call, ref: Cell, target: Cell): void {
   run({ ...call, from: new Activity() }, functions(ref), [target]);
 }
 
+const UPDATES =
+  "componentDidUpdate componentWillUpdate UNSAFE_componentWillUpdate componentWillReceiveProps UNSAFE_componentWillReceiveProps";
+
+/** An element's call, with the component's `defaultProps` as further props. */
+function withDefaults(tag: Made, call: Call): Call {
+  const defaults = cellOf(call.m.member(tag, "defaultProps")).map((value) =>
+    value.kind === "object" ? value : undefined,
+  );
+  return { ...call, args: [cellOf(arg(call, 0), defaults), ...call.args.slice(1)] };
+}
+
 function renderClass(tag: Made, call: Call): void {
   const { m } = call;
   const instance = made(m, "instance", tag.node, tag.frame);
@@ -48,8 +59,9 @@ function renderClass(tag: Made, call: Call): void {
   const hook = (name: string): Cell => cellOf(m.member(instance, name));
   const state = hook("state");
   run(call, hook("render"));
-  run(react(call, []), cellOf(hook("componentDidMount"), hook("componentWillUnmount")));
-  run(react(call, [state, m.get(arg(call, 0), undefined)]), hook("componentDidUpdate"), [arg(call, 0), state]);
+  const hooks = (names: string): Cell => cellOf(...names.split(" ").map(hook));
+  run(react(call, []), hooks("componentDidMount componentWillUnmount componentWillMount UNSAFE_componentWillMount"));
+  run(react(call, [state, m.get(arg(call, 0), undefined)]), hooks(UPDATES), [arg(call, 0), state]);
 }
 
 /** A component from outside may call any function among its props. Its events are roots, and are judged apart. */
@@ -70,8 +82,8 @@ export function renderForeign(call: Call, given: Value): void {
 export function render(tag: Value, call: Call): void {
   const { m } = call;
   if (call.hops > 8) return;
-  if (tag.kind === "function") m.general(marks(tag.node).own!).enter(call);
-  else if (tag.kind === "class") renderClass(tag, call);
+  if (tag.kind === "function") m.general(marks(tag.node).own!).enter(withDefaults(tag, call));
+  else if (tag.kind === "class") renderClass(tag, withDefaults(tag, call));
   else if (tag.kind === "native" && tag.render) tag.render(call);
   else if (tag.kind === "native") renderForeign(call, VALUE);
   else if (tag.kind === "unknown") renderForeign(call, tag);

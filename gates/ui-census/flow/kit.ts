@@ -168,11 +168,23 @@ export function entrusted(m: Machine, value: Value, key: string | undefined): Ce
   return key !== undefined && isEndless(value, key, m) ? m.heap(PASSIVE, key) : undefined;
 }
 
-/** Runs the functions that a call is handed, directly or in a literal written at the call. */
+function holdsHandler(node: Node): boolean {
+  return (
+    node.type === "ObjectExpression" &&
+    node.properties.some((each) => /^on[A-Z]/.test(keyOf(each) ?? "") || ("value" in each && holdsHandler(each.value)))
+  );
+}
+
+/** Runs the functions that a call is handed: directly, in a literal written at the call, or in one with handlers. */
 export function runCallbacks(call: Call, given: Cell | Value): Cell {
   const isInline = (node: Node): boolean => node.start! >= call.site.start! && node.end! <= call.site.end!;
   if (call.frame.depth === 0) entrust(call.m, allArgs(call), 2, isInline);
-  return run(call, reachable(call.m, allArgs(call), 2, isInline), [], given);
+  return run(
+    call,
+    reachable(call.m, allArgs(call), 2, (node) => isInline(node) || holdsHandler(node)),
+    [],
+    given,
+  );
 }
 
 /** Writes nothing, and calls nothing that it is given. */

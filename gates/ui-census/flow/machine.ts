@@ -5,6 +5,7 @@ import { performElement, render } from "./elements.ts";
 import { evaluateExpression } from "./expressions.ts";
 import { invoke, newFrame } from "./invoke.ts";
 import { member } from "./members.ts";
+import { checkMemory } from "./memory.ts";
 import { ABSENT, Cell, renewBudget, solve, unknown, type Frame, type Machine, type Value } from "./model.ts";
 import { bare, excerpt, keyOf, marks, nameOf, type Body, type Module } from "./syntax.ts";
 import { namespaceOf } from "./variables.ts";
@@ -52,6 +53,7 @@ export class Evaluator implements Machine {
     for (const node of modules.flatMap(({ accesses }) => accesses.splice(0)))
       if (this.#accessors.has(keyOf(node))) marks(node).within.sites.push(node);
     for (const { bodies } of this.modules.values()) {
+      checkMemory();
       for (const body of bodies) for (const site of body.sites) this.perform(site, this.general(body));
       solve();
     }

@@ -10,6 +10,7 @@ import {
   arg,
   orElse,
   present,
+  reachable,
   run,
   setter,
   stateOf,
@@ -30,6 +31,7 @@ import {
 } from "./model.ts";
 import { keyOf, marks } from "./syntax.ts";
 
+const LOST_STORE = unknown("budget", "an assignment to one of too many objects");
 const LOST_ITEM = unknown("budget", "an item of one of too many collections");
 
 /** What a function or class expression, or a literal, makes in a frame. */
@@ -119,8 +121,10 @@ function ofArray(m: Machine, { node, frame }: Made, key: string | undefined): Ce
 }
 
 /** The members that a class has from React's `Component`. */
-function ofComponent(m: Machine, { node }: Made, key: string | undefined): Cell | Value {
+function ofComponent(m: Machine, { kind, node, frame }: Made, key: string | undefined): Cell | Value {
   const state = stateOf(m, node);
+  if (key === "context" && kind === "instance")
+    return m.get(cellOf(m.member(made(m, "class", node, frame), "contextType")), "\0value");
   if (key === "state") return state.value;
   if (key === "props") return ABSENT;
   if (key !== "setState" && key !== "forceUpdate") return DATA;
@@ -186,6 +190,27 @@ function declaredIn(m: Machine, value: Value, key: string | undefined): Cell | V
   }
 }
 
+/** What was assigned through a value that the budget dropped may have landed in any object, so that member is open. */
+function lostStores(m: Machine, value: Value, key: string | undefined): Cell {
+  const isTable =
+    value.kind === "array" ||
+    value.kind === "bag" ||
+    (value.kind === "object" && propertiesOf(value.node).length === 0);
+  const name = isTable ? EVERY_KEY : (key ?? EVERY_KEY);
+  const code = m.once(lostStores, name, () => {
+    const stored = cellOf(
+      m.heap(LOST_STORE, name),
+      m.get(m.heap(LOST_STORE, MERGED), name === EVERY_KEY ? undefined : name),
+    );
+    return reachable(m, stored, 1).map(() => LOST_STORE);
+  });
+  if (key !== "method") return code;
+  return cellOf(
+    code,
+    m.heap(LOST_STORE, key).map(() => LOST_STORE),
+  );
+}
+
 /** A member of one value: what was written in it, and whatever is assigned to it anywhere. */
 export function member(m: Machine, value: Value, key: string | undefined): Cell | Value {
   if (value.kind === "text" || value.kind === "data") return DATA;
@@ -202,6 +227,7 @@ export function member(m: Machine, value: Value, key: string | undefined): Cell 
         if (!value.node || (value.kind === "array" && key === "length")) return;
         cell.from(m.heap(value.node, key ?? EVERY_KEY));
         if (key !== undefined) cell.from(m.heap(value.node, ANY_KEY));
+        cell.from(lostStores(m, value, key));
         m.heap(value.node, MERGED).each((merged) => cell.from(present(cellOf(member(m, merged, key)))));
       }),
   );
@@ -210,9 +236,11 @@ export function member(m: Machine, value: Value, key: string | undefined): Cell 
 /** Assigns to a member of each value in a cell. */
 export function store(m: Machine, target: Cell, key: string | undefined, source: Cell): void {
   target.each((value) => {
-    if (!("node" in value) || !value.node) return;
-    m.heap(value.node, key ?? ANY_KEY).from(source);
-    if (key !== MERGED) m.heap(value.node, EVERY_KEY).from(source);
+    const isLost = value.kind === "unknown" && value.cause.kind === "budget";
+    const owner = isLost ? LOST_STORE : "node" in value && value.node;
+    if (!owner) return;
+    m.heap(owner, key ?? ANY_KEY).from(source);
+    if (key !== MERGED) m.heap(owner, EVERY_KEY).from(source);
   });
 }
 

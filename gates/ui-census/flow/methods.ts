@@ -1,4 +1,4 @@
-import { allArgs, arg, bag, exactText, functions, MERGED, run } from "./kit.ts";
+import { allArgs, arg, bag, exactText, functions, MERGED, run, VALUE } from "./kit.ts";
 import { entriesOf, store } from "./members.ts";
 import { Activity, cellOf, DATA, type Call, type Cell, type Machine, type Value } from "./model.ts";
 
@@ -44,9 +44,12 @@ export function listen(call: Call, type: Cell, handler: Cell): Value {
 
 const dispatch: Method = (call) => {
   call.from.link(eventOf(call.m, "\0unnamed"), call.site);
-  call.m
-    .get(arg(call, 0), "type")
-    .each((name) => call.from.link(eventOf(call.m, exactText(name) ?? "\0all"), call.site));
+  call.m.get(arg(call, 0), "type").each((name) => {
+    const type = exactText(name);
+    call.from.link(eventOf(call.m, type ?? "\0all"), call.site);
+    if (/^(?:submit|click|change|input)$/.test(type ?? ""))
+      call.from.open({ kind: "dom", detail: `a ${type} event, which an element's handler may take` }, call.site);
+  });
   return DATA;
 };
 
@@ -66,7 +69,7 @@ const callsBack: Method = (call) => {
 };
 
 const DOM =
-  "preventDefault stopPropagation stopImmediatePropagation persist composedPath getModifierState isDefaultPrevented focus blur select scroll scrollTo scrollBy scrollIntoView getBoundingClientRect getClientRects querySelector querySelectorAll getElementById getElementsByTagName getElementsByClassName elementFromPoint elementsFromPoint closest matches contains getAttribute setAttribute hasAttribute removeAttribute toggleAttribute appendChild removeChild replaceChild replaceChildren insertBefore prepend before after remove replaceWith cloneNode toggle item setProperty getPropertyValue removeProperty setPointerCapture releasePointerCapture hasPointerCapture setSelectionRange setRangeText getSelection getRangeAt removeAllRanges addRange createRange selectNodeContents collapse load animate requestFullscreen exitFullscreen showModal showPicker close reset checkValidity reportValidity setCustomValidity getData setData setDragImage getAsFile getContext drawImage fillRect clearRect fillText measureText getImageData putImageData beginPath closePath moveTo lineTo arc stroke save restore scale rotate translate toDataURL getTracks getAudioTracks stop json text blob arrayBuffer formData clone getReader read releaseLock append getAll createTextNode createDocumentFragment execCommand hasFocus removeEventListener removeListener throwIfAborted next decode";
+  "preventDefault stopPropagation stopImmediatePropagation persist composedPath getModifierState isDefaultPrevented focus blur select scroll scrollTo scrollBy scrollIntoView getBoundingClientRect getClientRects querySelector querySelectorAll getElementById getElementsByTagName getElementsByClassName elementFromPoint elementsFromPoint closest matches contains getAttribute setAttribute hasAttribute removeAttribute toggleAttribute appendChild removeChild replaceChild replaceChildren insertBefore prepend before after remove replaceWith cloneNode toggle item setProperty getPropertyValue removeProperty setPointerCapture releasePointerCapture hasPointerCapture setSelectionRange setRangeText getSelection getRangeAt removeAllRanges addRange createRange selectNodeContents collapse load animate requestFullscreen exitFullscreen showModal showPicker close reset checkValidity reportValidity setCustomValidity getData setData setDragImage getAsFile drawImage fillRect clearRect fillText measureText getImageData putImageData beginPath closePath moveTo lineTo arc stroke restore scale rotate translate toDataURL getTracks getAudioTracks stop json text blob arrayBuffer formData clone getReader read releaseLock append getAll createTextNode createDocumentFragment execCommand hasFocus removeEventListener removeListener throwIfAborted next decode";
 const LANGUAGE =
   "toString valueOf hasOwnProperty toJSON toFixed toPrecision toLocaleString toLocaleDateString toLocaleTimeString toISOString toDateString toTimeString toUTCString charAt charCodeAt codePointAt startsWith endsWith includes indexOf lastIndexOf localeCompare match matchAll normalize padStart padEnd repeat search split substring substr trim trimStart trimEnd toLocaleLowerCase toLocaleUpperCase join test exec has delete clear";
 const DATE_PART = /^[gs]et(?:UTC)?(?:FullYear|Month|Date|Day|Hours|Minutes|Seconds|Milliseconds|Time|TimezoneOffset)$/;
@@ -79,6 +82,7 @@ const GROUPS: [string, Method][] = [
   ["addListener", (call) => listen(call, cellOf(call.m.text("media")), functions(allArgs(call)))],
   ["addEventListener", (call) => listen(call, arg(call, 0), arg(call, 1))],
   ...["abort", "play", "pause", "cancel"].map((name): [string, Method] => [name, fires(name)]),
+  ["getContext", () => VALUE],
   ["dispatchEvent", dispatch],
   ["forEach some every findIndex findLastIndex", (call, self, items) => (visit(call, self, items), DATA)],
   ["find findLast", (call, self, items) => (visit(call, self, items), items)],

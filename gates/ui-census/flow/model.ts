@@ -1,4 +1,5 @@
 import type { Node } from "@babel/types";
+import { checkMemory } from "./memory.ts";
 import type { Body, Module, Variable } from "./syntax.ts";
 
 /** Why an edge is open. */
@@ -79,6 +80,7 @@ const MAX_VALUES = 1500;
 const MAX_TEXTS = 10;
 const BASE_STEPS = 1_400_000;
 const STEPS_PER_BODY = 10;
+const FLUSHES_PER_CHECK = 2048;
 const MAX_UNKNOWNS = 2;
 const LINEAR_SEARCH = 12;
 const OVERFLOW = unknown("budget", "an expression that may be too many things");
@@ -101,6 +103,7 @@ function standInFor(value: Value): Value | undefined {
 
 let pending: Cell[] = [];
 let spent = 0;
+let flushes = 0;
 let budget = BASE_STEPS;
 
 /** Starts a new analysis with its whole budget. */
@@ -115,6 +118,11 @@ export function isOverBudget(): boolean {
   return spent > 2 * budget;
 }
 
+/** Whether even functions and components are being dropped, so that no root can be proved a read. */
+export function isExhausted(): boolean {
+  return spent >= 4 * budget;
+}
+
 /** Plain records and collections flow everywhere and seldom matter, so ever fewer are told apart as work mounts. */
 function plainLimit(): number {
   return spent < budget ? 100 : spent < 2 * budget ? 6 : 2;
@@ -125,7 +133,10 @@ export function solve(): void {
   while (pending.length > 0) {
     const batch = pending;
     pending = [];
-    for (const cell of batch) cell.flush();
+    for (const cell of batch) {
+      if (++flushes % FLUSHES_PER_CHECK === 0) checkMemory();
+      cell.flush();
+    }
   }
 }
 
@@ -229,9 +240,7 @@ export class Cell {
       return this.#unknowns++ < MAX_UNKNOWNS ? undefined : OVERFLOW;
     const standIn = standInFor(value);
     if (standIn && this.#plain++ >= plainLimit()) return standIn;
-    return this.values.length < (spent < 4 * budget ? MAX_VALUES : 8) || value.kind === "unknown"
-      ? undefined
-      : OVERFLOW;
+    return this.values.length < (isExhausted() ? 8 : MAX_VALUES) || value.kind === "unknown" ? undefined : OVERFLOW;
   }
 
   #queue(): void {

@@ -106,12 +106,14 @@ const GLOBALS: Members = {
   WebSocket: SOCKET,
   EventSource: computes,
   Promise: promise,
-  Request: model((call) =>
-    record({
+  Request: model((call) => {
+    const self: Native = record({
+      clone: model(() => self),
       url: arg(call, 0),
       method: orElse(option(call, 1, "method"), () => setting(call, arg(call, 0), "method")),
-    }),
-  ),
+    });
+    return self;
+  }),
   // The text keeps its members, so that a request can see the GraphQL document in its body.
   JSON: record({ parse: computes, stringify: model((call) => record({ query: option(call, 0, "query") })) }),
   Array: model((call) => bag(call, allArgs(call)), {

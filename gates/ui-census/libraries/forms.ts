@@ -6,6 +6,7 @@ import {
   model,
   named,
   option,
+  reachable,
   react,
   record,
   run,
@@ -26,7 +27,7 @@ function changes(state: State): Native {
   return model((call) => state.set(call));
 }
 
-function hookForm(state: State): Value {
+function hookForm(state: State, resolver: Cell): Value {
   const change = changes(state);
   const field = record({ ...named("onChange onBlur", change), ref: VALUE, value: state.value }, DATA);
   const watch = model((call) => {
@@ -34,11 +35,17 @@ function hookForm(state: State): Value {
     return cellOf(state.value, record({ unsubscribe: VALUE }));
   });
   const register = model((call) => {
-    const handler = (name: string): Native => model((event) => state.set(event, run(event, option(call, 1, name))));
+    const handler = (name: string): Native =>
+      model((event) => {
+        run(event, reachable(call.m, option(call, 1, "validate"), 1));
+        state.set(event, run(event, option(call, 1, name)));
+      });
     return record({ onChange: handler("onChange"), onBlur: handler("onBlur"), ref: VALUE });
   });
   return record({
-    handleSubmit: model((call) => model((event) => (state.set(event), void run(event, allArgs(call))))),
+    handleSubmit: model((call) =>
+      model((event) => (state.set(event), void run(event, cellOf(allArgs(call), resolver)))),
+    ),
     register,
     formState: state.value,
     control: record({ "\0field": record({ field }), "\0value": state.value, "\0change": change }),
@@ -55,7 +62,7 @@ const useForm = model((call) => {
   const state = stateOf(call.m, call.site);
   state.value.add(DATA);
   return call.m.once(state, useForm, () => {
-    const form = hookForm(state);
+    const form = hookForm(state, functions(option(call, 0, "resolver")));
     forms(call.m, "hook").add(form);
     return form;
   });
@@ -71,7 +78,11 @@ function controlled(call: Call, key: string): Cell {
 
 function formik(call: Call): Value {
   const state = stateOf(call.m, call.site);
-  const change = changes(state);
+  const validate = (event: Call): Cell => run(event, option(call, 0, "validate"));
+  const change = model((event) => {
+    validate(event);
+    state.set(event);
+  });
   const helpers = {
     ...named("values errors touched dirty isValid", state.value.add(DATA)),
     ...named(
@@ -80,7 +91,10 @@ function formik(call: Call): Value {
     ),
     getFieldProps: model(() => record(named("onChange onBlur", change))),
   };
-  const submit = model((event) => void run(event, option(call, 0, "onSubmit"), [DATA, record(helpers)]));
+  const submit = model((event) => {
+    validate(event);
+    run(event, option(call, 0, "onSubmit"), [DATA, record(helpers)]);
+  });
   const form = record({ ...helpers, ...named("handleSubmit submitForm", submit) });
   if (call.frame.depth === 0) forms(call.m, "formik").add(form);
   return form;

@@ -1,4 +1,5 @@
 import { model, named, WRAPS, writes } from "../flow/kit.ts";
+import { unknown } from "../flow/model.ts";
 import { CODEMIRROR } from "./codemirror.ts";
 import { FORMS } from "./forms.ts";
 import { HTTP } from "./http.ts";
@@ -32,6 +33,7 @@ export const LIBRARIES: Library[] = [
     packages: "lodash lodash-es lodash.* underscore ramda remeda es-toolkit immer deepmerge",
     exports: {
       ...named("debounce throttle", delays),
+      ...named("invoke invokeMap result method", unknown("dynamic-call", "a method that is called by its name")),
       ...named("memoize once", WRAPS),
       ...named("isEqual isEmpty isFunction isNil noop", value),
     },

@@ -34,11 +34,12 @@ export const INVALIDATE: Native = model((call) => {
 });
 
 /** A query that runs on mount and when its arguments change. Gives the members of its result. */
-export function query(call: Call, fetches: (reaction: Call) => void): Members {
+export function query(call: Call, fetches: (reaction: Call) => Cell | void): Members {
   const cache = stateOf(call.m, INVALIDATE).value.add(DATA);
   const own = stateOf(call.m, call.site);
   const reaction = react(call, [...call.args, cache]);
-  fetches(reaction);
+  const fetched = fetches(reaction);
+  if (fetched && call.frame.depth === 0) own.value.from(fetched);
   const again = model((later) => {
     later.from.link(reaction.from, later.site);
     own.set(later);
@@ -50,12 +51,14 @@ export function query(call: Call, fetches: (reaction: Call) => void): Members {
 }
 
 /** The result of a mutation hook, whose `mutate` does `sends`. */
-export function mutation(options: Cell, sends: (call: Call) => Cell | void): Value {
+export function mutation(hook: Call, options: Cell, sends: (call: Call) => Cell | void): Value {
+  const status = stateOf(hook.m, hook.site);
   const mutate = model((call) => {
+    status.set(call);
     notify(call, cellOf(options, arg(call, 1)), arg(call, 0));
     return sends(call);
   });
-  return record({ ...named("mutate mutateAsync trigger", mutate), reset: VALUE });
+  return record({ ...named("mutate mutateAsync trigger", mutate), reset: VALUE }, status.value.add(DATA));
 }
 
 /** The function of a query or mutation, from the options or from the place that older versions give it. */
@@ -80,7 +83,7 @@ const DEFAULT_MUTATION = unknown("dynamic-call", "a mutation with no mutationFn 
 
 const useQuery = model((call) => record(query(call, (reaction) => fetchWith(reaction, call))));
 const useMutation = model((call) =>
-  mutation(allArgs(call), (sent) =>
+  mutation(call, allArgs(call), (sent) =>
     run(
       sent,
       call.args.length > 1 ? worker(call, "mutationFn") : orElse(worker(call, "mutationFn"), () => DEFAULT_MUTATION),
@@ -137,7 +140,7 @@ const QueryClient = model((call) => {
 
 const configureAuth = model((call) => {
   const sender = (key: string): Native =>
-    model((hook) => mutation(arg(hook, 0), (sent) => run(sent, option(call, 0, key), [arg(sent, 0)])));
+    model((hook) => mutation(hook, arg(hook, 0), (sent) => run(sent, option(call, 0, key), [arg(sent, 0)])));
   const useUser = model((hook) => record(query(hook, (reaction) => run(reaction, option(call, 0, "userFn")))));
   return record({
     useUser,
@@ -152,14 +155,14 @@ const useSWR = model((call) => {
   const own = cellOf(functions(arg(call, 1)), call.m.get(allArgs(call), "fetcher"), call.m.heap(INVALIDATE, "fetcher"));
   const key = cellOf(arg(call, 0), run(call, functions(arg(call, 0))));
   const result = query(call, (reaction) => {
-    run(reaction, own, [key]);
     notify(reaction, cellOf(arg(call, 1), arg(call, 2)));
+    return run(reaction, own, [key]);
   });
   return record({ ...result, mutate: INVALIDATE });
 });
 
 const useSWRMutation = model((call) =>
-  mutation(arg(call, 2), (sent) => run(sent, arg(call, 1), [arg(call, 0), record({ arg: arg(sent, 0) })])),
+  mutation(call, arg(call, 2), (sent) => run(sent, arg(call, 1), [arg(call, 0), record({ arg: arg(sent, 0) })])),
 );
 const SWRConfig: Native = {
   ...VALUE,

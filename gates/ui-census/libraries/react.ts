@@ -1,4 +1,4 @@
-import { attach, renderEach } from "../flow/elements.ts";
+import { attach, isEventProp, renderEach } from "../flow/elements.ts";
 import {
   arg,
   bag,
@@ -20,6 +20,7 @@ import {
 import { COMPONENT } from "../flow/members.ts";
 import { merge } from "../flow/methods.ts";
 import { ABSENT, Activity, cellOf, DATA, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
+import { keyOf } from "../flow/syntax.ts";
 import type { Library } from "./library.ts";
 
 /** A value, or what a function in its place returns. */
@@ -107,6 +108,19 @@ function pinned(hook: Native, dependencies?: number): Native {
   };
 }
 
+/** Each handler that is written in the props is a root, as it is in JSX. */
+const createElement = model((call) => {
+  renderEach(call, arg(call, 0), arg(call, 1));
+  const props = call.site.type === "CallExpression" && call.site.arguments[1];
+  if (call.frame.depth > 0 || !props || props.type !== "ObjectExpression") return;
+  for (const name of props.properties.flatMap((each) => keyOf(each) ?? []).filter(isEventProp))
+    call.m.listeners.push({
+      call,
+      type: cellOf(call.m.text(name.slice(2).toLowerCase())),
+      handler: option(call, 1, name),
+    });
+});
+
 const calls = model((call) => run(call, arg(call, 0)));
 const eachChild = model((call) => bag(call, run(call, arg(call, 1), [arg(call, 0)])));
 
@@ -125,7 +139,7 @@ export const REACT: Library[] = [
       use: model((call) => cellOf(option(call, 0, "\0value"), arg(call, 0))),
       lazy: LAZY,
       cloneElement: model(merge),
-      createElement: model((call) => renderEach(call, arg(call, 0), arg(call, 1))),
+      createElement,
       useTransition: model(() => tuple(DATA, calls)),
       useImperativeHandle: model((call) =>
         attach(call, arg(call, 0), run({ ...call, from: new Activity() }, arg(call, 1))),

@@ -1,5 +1,5 @@
 import { renderEach, renderForeign } from "../flow/elements.ts";
-import { INERT, model, named, option, orElse, record, tuple, VALUE, WRAPS } from "../flow/kit.ts";
+import { model, named, option, orElse, record, runCallbacks, stateOf, tuple, VALUE, WRAPS } from "../flow/kit.ts";
 import { cellOf, DATA, type Call, type Native } from "../flow/model.ts";
 import { request } from "./http.ts";
 import type { Library } from "./library.ts";
@@ -16,6 +16,18 @@ const submit = model((call) =>
 
 /** A router's `Form`, which sends what its `method` says as a DOM form does. */
 export const ROUTER_FORM: Native = { ...VALUE };
+
+/** The query string is state: changing it leaves the route mounted, and reruns what reads it. */
+const searchParams: Native = model(({ m }) => {
+  const state = stateOf(m, searchParams);
+  return tuple(
+    state.value.add(DATA),
+    model((call) => {
+      runCallbacks(call, VALUE);
+      state.set(call);
+    }),
+  );
+});
 
 const fetcher = record({ submit, load: VALUE, Form: ROUTER_FORM });
 
@@ -36,7 +48,7 @@ export const ROUTERS: Library[] = [
       Route: ROUTE,
       useSubmit: model(() => submit),
       useFetcher: model(() => fetcher),
-      useSearchParams: model(() => tuple(DATA, INERT)),
+      useSearchParams: searchParams,
       Outlet: { ...VALUE, render: (call) => void call.m.heap(ROUTE, "context").from(option(call, 0, "context")) },
       useOutletContext: model((call) => call.m.heap(ROUTE, "context")),
       ...named(

@@ -25,7 +25,7 @@ const apollo = record({
 const gql = model((call) => arg(call, 0));
 
 /** A tRPC router: any path, ending in a verb that says whether it writes. */
-function procedure(path: string[]): Native {
+function procedure(path: string[]): Native & Required<Pick<Native, "get">> {
   const sends = (call: Call): void => write(call, "request", `trpc ${path.join(".")}`);
   const verbs = {
     ...named("useQuery useInfiniteQuery useSuspenseQuery useSubscription", reads),
@@ -43,16 +43,19 @@ function procedure(path: string[]): Native {
       model(() => procedure([])),
     ),
     mutate: model(sends),
-    useMutation: model((call) => mutation(arg(call, 0), sends)),
+    useMutation: model((call) => mutation(call, arg(call, 0), sends)),
     mutationOptions: model((call): Value => ({
       kind: "native",
       get: (key, m) => (key === "mutationFn" ? model(sends) : m.get(arg(call, 0), key)),
     })),
   };
-  const self: Native = {
+  const self: ReturnType<typeof procedure> = {
     kind: "native",
-    get: (key = "*") =>
-      Object.hasOwn(verbs, key) ? verbs[key as keyof typeof verbs] : path.length < 6 ? procedure([...path, key]) : self,
+    get(key = "*") {
+      const inner = path.length < 6 ? procedure([...path, key]) : self;
+      // A procedure may have a verb's name, as in `order.cancel.useMutation()`.
+      return Object.hasOwn(verbs, key) ? { ...(verbs[key as keyof typeof verbs] as Native), get: inner.get } : inner;
+    },
   };
   return self;
 }

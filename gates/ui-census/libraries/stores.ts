@@ -63,7 +63,13 @@ const createStore: Native = model((call) => {
 const atom = model((call) => {
   const state = stateOf(call.m, call.site);
   const [read, written] = [functions(arg(call, 0)), call.args[1] && functions(call.args[1])];
-  const derived = run(react(call, [arg(call, 0)]), read, [getAtom]);
+  const sources = new Cell();
+  const track = model((get) => {
+    const value = option(get, 0, "\0value");
+    sources.from(value);
+    return value;
+  });
+  const derived = run(react(call, [arg(call, 0), sources]), read, [track]);
   const value = cellOf(
     state.value,
     arg(call, 0).map((each) => (each.kind === "function" ? undefined : each)),
@@ -96,7 +102,7 @@ const dispatch: Native = model((call) => {
   const actions = arg(call, 0).map((value) =>
     value.kind === "function" || value.kind === "unknown" || value.kind === "native" ? value : undefined,
   );
-  if (call.hops === 0) run(call, run(call, run(call, middleware(call.m), [reduxStore]), [VALUE]), [arg(call, 0)]);
+  if (call.hops < 3) run(call, run(call, run(call, middleware(call.m), [reduxStore]), [VALUE]), [arg(call, 0)]);
   return cellOf(DATA, run(call, actions, [dispatch, getState], unknown("parameter", "a thunk's extra argument")));
 });
 const reduxStore = record({
@@ -217,6 +223,14 @@ const connect = model((made) =>
   }),
 );
 
+/** Applies its functions from the last to the first. */
+const compose = model((made) =>
+  model((call) => {
+    const steps = made.rest ? [...made.args, made.rest] : made.args;
+    return steps.reduceRight((given, step) => run(call, step, [given]), arg(call, 0));
+  }),
+);
+
 function bindCreators(creators: Cell): Cell {
   return present(creators).map((creator) =>
     model((call) => run(call, cellOf(dispatch), [run(call, cellOf(creator), call.args)])),
@@ -258,6 +272,7 @@ export const STORES: Library[] = [
       createApi,
       fetchBaseQuery,
       connect,
+      compose,
       retry: WRAPS,
       useDispatch: typed(model(() => dispatch)),
       useSelector: typed(
@@ -271,7 +286,7 @@ export const STORES: Library[] = [
       ...named("useStore createStore legacy_createStore", typed(model(() => reduxStore))),
       applyMiddleware: model((call) => void middleware(call.m).from(allArgs(call))),
       ...named(
-        "createSlice createAction createReducer createSelector createEntityAdapter combineReducers combineSlices compose nanoid isAnyOf setupListeners skipToken shallowEqual Provider",
+        "createSlice createAction createReducer createSelector createEntityAdapter combineReducers combineSlices nanoid isAnyOf setupListeners skipToken shallowEqual Provider",
         VALUE,
       ),
     },
