@@ -177,16 +177,15 @@ class Mounting {
       const { up } = marks(node);
       if (up.type === "JSXElement" && !this.#enter(up.openingElement, frame, node !== site)) return;
       for (const test of testsAround(up, node)) this.tests.push(this.#m.evaluate(test, frame));
-      if (up.type === "JSXAttribute" && site.type === "JSXOpeningElement") this.#enterProp(up);
       if (site.type === "JSXOpeningElement") this.#keep(up, node, frame);
-      if (up.type === "VariableDeclarator" && site.type === "JSXOpeningElement")
-        for (const read of marks(up.id).variable?.reads ?? []) this.#sites.add(read);
     }
     if (!this.#isSlot(site)) for (const call of frame.calls) this.#sites.add(call.site);
   }
 
-  /** An element that is handed to a setter mounts when that state changes. */
+  /** Follows an element that is kept in a prop, a variable or a piece of state. */
   #keep(up: Node, node: Node, frame: Frame): void {
+    if (up.type === "JSXAttribute") this.#enterProp(up);
+    if (up.type === "VariableDeclarator") for (const read of marks(up.id).variable?.reads ?? []) this.#sites.add(read);
     if (up.type !== "CallExpression" || up.callee === node) return;
     for (const { to, site, how } of frame.edges) if (how === "sets" && site === up) this.states.add(to);
   }
