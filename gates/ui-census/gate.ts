@@ -7,6 +7,9 @@ import { configSchema, type Config } from "./config.ts";
 import { ledgerOf, measure } from "./measure.ts";
 import { sabotages } from "./sabotage.ts";
 
+// Any edit analyses the whole app again, in the hook too, so a larger repository chooses the gate for itself.
+const MOST_SCRIPTS_FOR_INIT = 300;
+
 function rulesOf({ registry }: Config): Rule[] {
   const debts = [
     "undeclared-mutation",
@@ -43,8 +46,9 @@ export function uiCensus(): Gate<Config> {
     measure,
     sabotages,
     async detect(context) {
-      const hasElements = (await context.snapshot()).list((path) => /\.[jt]sx?$/.test(path)).length > 0;
-      const roots = hasElements ? (await ledgerOf(schema.parse({}), context)).roots : [];
+      const scripts = (await context.snapshot()).list((path) => /\.[jt]sx?$/.test(path)).length;
+      const roots =
+        scripts > 0 && scripts <= MOST_SCRIPTS_FOR_INIT ? (await ledgerOf(schema.parse({}), context)).roots : [];
       return roots.some(({ prop }) => /^on[A-Z]|^action$/.test(prop)) ? "{}" : undefined;
     },
     subcommands: subcommands(),
