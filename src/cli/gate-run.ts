@@ -28,9 +28,12 @@ export async function preparedConfig(gate: Gate, session: Session): Promise<unkn
 }
 
 /** Reads a gate's baseline. One with the same text as `known` is not parsed again. */
-export function readStored({ tree, view }: Session, gate: string, known?: Stored): Stored {
+export function readStored({ tree, view, listings }: Session, gate: string, known?: Stored): Stored {
   const source = (view === "base" ? "the base's " : "") + baselinePath(gate);
-  const text = tree.text(baselinePath(gate));
+  const text = tree.text(
+    baselinePath(gate),
+    listings.map(({ name }) => baselinePath(name)),
+  );
   if (text !== undefined && text === known?.text) return known;
   const baseline = text === undefined ? undefined : parseBaseline(text, source);
   if (baseline && baseline.gate !== gate)

@@ -41,7 +41,10 @@ async function open(
   selection: Selection,
   known: string[],
 ): Promise<GateRun | Report> {
-  const run = await GateRun.open(await load(), session, selection);
+  const gate = await load();
+  // A world gate may run a command first, and must list what that leaves.
+  if (gate.reads === "source") for (const each of [session, session.base]) each?.tree.prepare();
+  const run = await GateRun.open(gate, session, selection);
   const rules = run.policy.rules.map((rule) => rule.name);
   known.push(...rules);
   const isSelected = rules.some((rule) => selection.rules?.has(rule) ?? true) && (await run.isSelected());

@@ -5,7 +5,7 @@ import { expect, test, vi } from "vitest";
 import { initialised, project, since } from "../../test/project.ts";
 import { complex } from "../../test/samples.ts";
 import { Cache } from "./cache.ts";
-import { WorkingTree } from "./working-tree.ts";
+import { listFiles, WorkingTree } from "./working-tree.ts";
 
 const cacheFiles = (repo) =>
   readdirSync(repo.path(".git/pawl"), { recursive: true })
@@ -16,7 +16,7 @@ test("an edit that keeps size and mtime is seen, also once the file's stamp is t
   const repo = project({ "a.ts": "// fine!\n" });
   utimesSync(repo.path("a.ts"), 1e9, 1e9);
   const idNow = async () => {
-    const tree = await WorkingTree.open(repo.root, undefined, new Cache(repo.path(".git/pawl")));
+    const tree = await WorkingTree.open(repo.root, listFiles(repo.root, undefined), new Cache(repo.path(".git/pawl")));
     const id = tree.id("a.ts");
     tree.close();
     return id;

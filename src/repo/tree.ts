@@ -1,20 +1,21 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isAbsent, messageOf, PawlError } from "../errors.ts";
-import { memoize } from "../groups.ts";
 import { decode } from "../text.ts";
 import type { Git } from "./git.ts";
 import { CONFIG_FILE, type Repo } from "./repo.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { openCommit, openIndex } from "./stored.ts";
-import { WorkingTree } from "./working-tree.ts";
+import { listFiles, WorkingTree, type Listing } from "./working-tree.ts";
 
 /** One state of a repository: its files, and among them the config and the baselines. */
 export interface Tree {
   /** The commit, `staged` for the index, or nothing for the working tree. */
   revision: string | undefined;
-  /** A file's text, which needs no listing of the others. */
-  text(path: string): string | undefined;
+  /** A file's text, which needs no listing. `others` will be asked for next, and a revision reads them in the same call. */
+  text(path: string, others?: string[]): string | undefined;
+  /** Lets git start on the listing, which `snapshot` will need. */
+  prepare(): void;
   snapshot(): Promise<Snapshot>;
   close(): Promise<void>;
 }
@@ -35,7 +36,9 @@ export function commitOf(git: Git, name: string): string | undefined {
 
 /** The files on disk. */
 export function workingTree({ root, git, cache }: Repo): Tree {
+  let listing: Promise<Listing> | undefined;
   let files: Promise<WorkingTree> | undefined;
+  const list = (): Promise<Listing> => (listing ??= listFiles(root, git));
   return {
     revision: undefined,
     text(path) {
@@ -46,7 +49,8 @@ export function workingTree({ root, git, cache }: Repo): Tree {
         throw new PawlError("config", `cannot read ${path}: ${messageOf(error)}`);
       }
     },
-    snapshot: () => (files ??= WorkingTree.open(root, git, cache)),
+    prepare: () => void list().catch(() => {}),
+    snapshot: () => (files ??= WorkingTree.open(root, list(), cache)),
     close: async () => (await files?.catch(() => undefined))?.close(),
   };
 }
@@ -54,13 +58,16 @@ export function workingTree({ root, git, cache }: Repo): Tree {
 /** The files of a commit, or those that are `STAGED`. `prefix` is the root's path from the top level in that commit. */
 export function storedTree(git: Git, revision: string, prefix: string): Tree {
   let files: Promise<Snapshot> | undefined;
-  const text = memoize((path: string) => {
-    const [bytes] = git.objects([`${revision === STAGED ? "" : revision}:${prefix}${path}`]);
-    return bytes && decode(bytes);
-  });
+  const texts = new Map<string, string | undefined>();
+  const text = (path: string, others: string[] = []): string | undefined => {
+    const paths = texts.has(path) ? [] : [...new Set([path, ...others])].filter((each) => !texts.has(each));
+    const blobs = git.objects(paths.map((each) => `${revision === STAGED ? "" : revision}:${prefix}${each}`));
+    for (const [at, each] of paths.entries()) texts.set(each, blobs[at] && decode(blobs[at]));
+    return texts.get(path);
+  };
   const snapshot = (): Promise<Snapshot> =>
     (files ??= revision === STAGED ? openIndex(git) : openCommit(git, revision, prefix));
-  return { revision, text, snapshot, close: async () => {} };
+  return { revision, text, prepare: () => void snapshot().catch(() => {}), snapshot, close: async () => {} };
 }
 
 /** The tree of a base. If the root's config is not there and one other has since vanished, the root was moved from it. */

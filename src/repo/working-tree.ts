@@ -6,7 +6,8 @@ import { blobId, MAX_FILE_BYTES, TOO_LARGE, type Content, type Snapshot } from "
 import { Stamps } from "./stamps.ts";
 import { openIndex } from "./stored.ts";
 
-interface Listing {
+/** The paths under a root. */
+export interface Listing {
   paths: string[];
   /** Files that a sparse checkout leaves off the disk. They are read from the index, or they would seem deleted. */
   sparse?: { paths: Set<string>; index: Snapshot };
@@ -29,6 +30,11 @@ async function listFolder(root: string): Promise<Listing> {
   return { paths: await globby("**", { cwd: root, dot: true, gitignore: true, followSymbolicLinks: false, ignore }) };
 }
 
+/** Starts listing the files under a root. */
+export function listFiles(root: string, git: Git | undefined): Promise<Listing> {
+  return git ? listCheckout(git) : listFolder(root);
+}
+
 /** The files on disk: tracked or not, but never ignored. */
 export class WorkingTree implements Snapshot {
   readonly #root: string;
@@ -45,9 +51,8 @@ export class WorkingTree implements Snapshot {
     this.#stamps = stamps;
   }
 
-  static async open(root: string, git: Git | undefined, cache: Cache): Promise<WorkingTree> {
+  static async open(root: string, listing: Promise<Listing>, cache: Cache): Promise<WorkingTree> {
     // Git lists the files while this process checks the stamps.
-    const listing = git ? listCheckout(git) : listFolder(root);
     const stamps = new Stamps(root, cache);
     return new WorkingTree(root, await listing, stamps);
   }
