@@ -7,6 +7,7 @@ import type { Cache } from "./repo/cache.ts";
 import type { LineRanges } from "./repo/changes.ts";
 import type { Edits } from "./repo/overlay.ts";
 import type { Snapshot } from "./repo/snapshot.ts";
+import type { Exhibit } from "./report/exhibits.ts";
 import type { Report, Table } from "./report/report.ts";
 
 /** The part of a gate's work that a run asks about. The core filters by it, so a gate may ignore it. */
@@ -34,8 +35,10 @@ export interface GateContext {
   workingTree(): Promise<Snapshot>;
   cache: Cache;
   narrowing: Narrowing;
-  /** The values of the gate's own `flags`, by their camel-case names. */
+  /** The values of the gate's own `flags`, by their camel-case names, and its `operands` as a list of that name. */
   flags: Record<string, unknown>;
+  /** The report is a page, so `exhibits` will be called. */
+  isIllustrated: boolean;
   view: View;
   /** The merge base, when there is one to compare with. */
   base?: { commit: string; changedLines(): Promise<LineRanges> } | undefined;
@@ -57,6 +60,8 @@ export interface Measurement<F extends Finding = Finding> extends Observation<F>
   unanswered?: string[];
   /** Shown with the verdict. What a program should read goes in `details`. */
   tables?: Table[];
+  /** What a page shows besides. */
+  exhibits?(): Exhibit[] | Promise<Exhibit[]>;
   /** Hides what no report may show, even where the baseline or a setting holds it. */
   redact?: ((text: string) => string) | undefined;
   /** Why the run counts as not measured, although it has details to report. Nothing is then judged or recorded. */
@@ -138,6 +143,8 @@ export interface Gate<Config = unknown> {
   /** For a gate that runs in shards: one measurement from the `details` of all their reports, by file name. */
   join?(reports: Map<string, JsonObject>): Promise<Measurement>;
   flags?: GateFlag[];
+  /** The words that its own command takes, as commander spells them: `[targets...]`. */
+  operands?: { usage: string; summary: string };
   subcommands?: Subcommand[];
 }
 

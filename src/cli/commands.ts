@@ -29,11 +29,12 @@ export function addFlags(command: Command, flags: GateFlag[]): Command {
 }
 
 function selectedWords(command: Command, { flags = [] }: Gate): string[] {
-  return command.options.flatMap((option) => {
+  const options = command.options.flatMap((option) => {
     const value: unknown = command.getOptionValue(option.attributeName());
     const selects = flags.some((flag) => flag.selects && flag.usage === option.flags);
     return selects && value !== undefined ? [option.long!, String(value)] : [];
   });
+  return [...command.args, ...options];
 }
 
 /** Makes a command run one gate, with that gate's own flags and subcommands. */
@@ -41,11 +42,13 @@ export async function defineGate(command: Command, program: Program, listing: Ga
   const gate = await listing.load();
   withJudgingFlags(withCheckFlags(withWideningFlags(command.option("--update", UPDATE))))
     .description(listing.summary)
-    .action(async (flags: Flags & Record<string, unknown>) => {
+    .action(async () => {
+      const flags: Flags & Record<string, unknown> = { ...command.opts(), operands: command.args };
       const asked = gate.flags?.find(({ usage, answer }) => answer && flags[new Option(usage).attributeName()]);
       if (asked?.answer) printAnswer(await asked.answer(flags), formatOf(flags));
       else await (await actions()).gateAction(program, listing, { ...flags, selected: selectedWords(command, gate) });
     });
+  if (gate.operands) command.argument(gate.operands.usage, gate.operands.summary);
   addFlags(command, gate.flags ?? []);
   for (const { usage, summary, flags: own = [], run } of gate.subcommands ?? []) {
     const subcommand = withCommonFlags(command.command(usage).description(summary));

@@ -66,6 +66,7 @@ export class Session {
       base,
       outgoing: this.outgoing,
       flags: { ...this.#flags },
+      isIllustrated: this.#flags.format === ("html" as string),
       snapshot: this.tree.snapshot,
       workingTree: (this.tree.revision ? workingTree(this.repo) : this.tree).snapshot,
       progress: showProgress,

@@ -1,0 +1,56 @@
+import type { Place } from "../ratchet/model.ts";
+
+/** How a verdict reads at a glance. */
+export type Tone = "good" | "bad" | "open" | "neutral";
+
+/** A word with its tone, such as a root's verdict. */
+export interface Badge {
+  text: string;
+  tone: Tone;
+}
+
+/** Rows that each have a verdict to filter by, and perhaps a chain of places that explains it. */
+export interface Ledger {
+  kind: "ledger";
+  title: string;
+  columns: string[];
+  rows: { badge: Badge; cells: string[]; steps?: Place[] }[];
+}
+
+/** Verdicts in groups, each drawn as one tile. */
+export interface Matrix {
+  kind: "matrix";
+  title: string;
+  groups: { name: string; tiles: { name: string; badge: Badge; detail: string }[] }[];
+}
+
+/** Lines of source, some of them marked. A gap in the numbers is drawn as one. */
+export interface Listing {
+  kind: "listing";
+  title: string;
+  files: { file: string; summary: string; lines: [number: number, text: string, isMarked: boolean][] }[];
+}
+
+/** An ink on its ground. Colours are `#rrggbb`. */
+export interface Sample {
+  text: string;
+  /** Where it is: the page, selector, scene and scheme. */
+  place: string;
+  summary: string;
+  ink: string;
+  ground: string;
+  /** The nearest ink that passes. */
+  suggestion?: string | undefined;
+  /** A PNG of the text as it is painted, in base64. */
+  picture?: string | undefined;
+}
+
+/** Colours, drawn as they are and as they could be. */
+export interface Swatches {
+  kind: "swatches";
+  title: string;
+  samples: Sample[];
+}
+
+/** Something of a gate's own that only a page can show. */
+export type Exhibit = Ledger | Matrix | Listing | Swatches;
