@@ -1,7 +1,7 @@
 import type { ZodType } from "zod";
 import type { PathTest } from "./config/globs.ts";
 import type { Json, JsonObject } from "./json.ts";
-import type { Finding, Observation, Rule } from "./ratchet/model.ts";
+import type { Entry, Finding, Observation, Rule } from "./ratchet/model.ts";
 import type { Proofs } from "./ratchet/settings.ts";
 import type { Cache } from "./repo/cache.ts";
 import type { LineRanges } from "./repo/changes.ts";
@@ -72,6 +72,17 @@ export interface Measurement<F extends Finding = Finding> extends Observation<F>
 export interface Answer {
   data: Json;
   lines: string[];
+  /** For `--format html`. */
+  page?(): string;
+}
+
+/** A recorded figure that `pawl history` follows. Those of one name are added up. */
+export interface Level {
+  /** The chart that it shares with figures of the same scale. */
+  chart: string;
+  name: string;
+  value: number;
+  unit?: string;
 }
 
 /** A flag that only one gate has. */
@@ -140,6 +151,8 @@ export interface Gate<Config = unknown> {
   detect?(context: GateContext): Promise<string | undefined>;
   /** Faults for `pawl selfcheck`, given the untouched measurement. A rule that has none fails it. */
   sabotages(config: Config, measurement: Measurement, context: GateContext): Promise<Sabotage<Config>[]>;
+  /** What an entry of any past baseline stands for, unless it is debt. */
+  levelOf?(entry: Entry, settings: JsonObject): Level | undefined;
   /** For a gate that runs in shards: one measurement from the `details` of all their reports, by file name. */
   join?(reports: Map<string, JsonObject>): Promise<Measurement>;
   flags?: GateFlag[];

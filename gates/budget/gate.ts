@@ -1,6 +1,7 @@
 import * as z from "zod";
-import type { Gate, GateContext, Measurement, Sabotage } from "../../src/gate.ts";
-import type { JsonObject } from "../../src/json.ts";
+import type { Gate, GateContext, Level, Measurement, Sabotage } from "../../src/gate.ts";
+import { isObject, type JsonObject } from "../../src/json.ts";
+import type { Entry } from "../../src/ratchet/model.ts";
 import { tighterWhen, type Proof } from "../../src/ratchet/settings.ts";
 import type { BudgetFinding, Reading, Source } from "./source.ts";
 import { metrics } from "./sources/metrics.ts";
@@ -81,6 +82,11 @@ async function sabotages(_: Config, measurement: Measurement): Promise<Sabotage<
   );
 }
 
+function levelOf({ rule, subject, value }: Entry, settings: JsonObject): Level | undefined {
+  if (isObject(settings.sarif) && Object.hasOwn(settings.sarif, rule)) return undefined;
+  return { chart: rule, name: subject, value: Number(value) };
+}
+
 /** The gate on what other tools measure. */
 export function budget(): Gate<Config> {
   const sections = Object.entries(SOURCES).map(([section, { schema }]) => [
@@ -105,6 +111,7 @@ export function budget(): Gate<Config> {
       "sizes.*.exclude": tighterWhen.fewer,
     },
     measure,
+    levelOf,
     sabotages,
   };
 }

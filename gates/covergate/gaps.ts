@@ -76,20 +76,23 @@ function uncovered([, units]: Part): number {
   return total - covered;
 }
 
-/**
- * The first `limit` uncovered ranges: changed ones, then the rest of the changed files and of those whose
- * test changed, then the files that lack most.
- */
-export function listGaps(parts: Part[], metric: Metric, changes: Changes, limit: number): Place[] {
+/** The files that lack something: the changed ones, then those whose test changed, then those that lack most. */
+export function rankParts(parts: Part[], changes: Changes): Part[] {
   const tested = new Set([...changes.keys()].filter(isTestFile).map(topicOf));
   const rank = (path: string): number => (changes.has(path) ? 0 : tested.has(topicOf(path)) ? 1 : 2);
-  const short = parts
+  return parts
     .filter((part) => uncovered(part) > 0)
     .map((part) => ({ part, rank: rank(part[0]), lack: uncovered(part) }))
-    .toSorted((a, b) => a.rank - b.rank || b.lack - a.lack || byCodePoint(a.part[0], b.part[0]));
+    .toSorted((a, b) => a.rank - b.rank || b.lack - a.lack || byCodePoint(a.part[0], b.part[0]))
+    .map(({ part }) => part);
+}
+
+/** The first `limit` uncovered ranges: changed ones, and then the rest in the order of `rankParts`. */
+export function listGaps(parts: Part[], metric: Metric, changes: Changes, limit: number): Place[] {
+  const short = rankParts(parts, changes);
   const found: Gap[][] = [];
   let count = 0;
-  for (const { part } of short) {
+  for (const part of short) {
     if (count > limit && !changes.has(part[0])) break;
     found.push(gapsOf(part, metric, changes.get(part[0])));
     count += found.at(-1)!.length;

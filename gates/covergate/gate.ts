@@ -2,7 +2,7 @@ import { PawlError } from "../../src/errors.ts";
 import type { Gate, GateContext } from "../../src/gate.ts";
 import { configSchema, PROOFS, settingsOf, type Config } from "./config.ts";
 import type { CoverageMeasurement } from "./measure.ts";
-import { rulesOf } from "./rules.ts";
+import { levelOf, rulesOf } from "./rules.ts";
 
 // `covergate read` should not wait for what only the gate needs.
 async function measure(config: Config, context: GateContext): Promise<CoverageMeasurement> {
@@ -32,6 +32,7 @@ export function covergate(): Gate<Config> {
     settings: settingsOf,
     proofs: PROOFS,
     measure,
+    levelOf,
     detect: (context) => detect(schema.parse({}), context),
     sabotages: async (config, measurement, { root }) =>
       (await import("./sabotages.ts")).sabotagesOf(config, (measurement as CoverageMeasurement).survey, root),

@@ -10,6 +10,7 @@ import { changesOf, type Changes } from "./changes.ts";
 import type { Config } from "./config.ts";
 import { floorsOf, floorTable, pathDetails, rowOf, type Floor } from "./floors.ts";
 import { listGaps } from "./gaps.ts";
+import { listingsOf } from "./listing.ts";
 import { survey, type Omission, type Survey } from "./survey.ts";
 import { percent, type Tally } from "./units.ts";
 
@@ -98,5 +99,6 @@ export async function measure(config: Config, context: GateContext): Promise<Cov
       changedLines: changed?.tally,
     },
     tables: [floorTable(surveyed, floors, config.changedLines ? [changedRow] : [])],
+    exhibits: () => listingsOf(config.metrics, floors, changes, snapshot),
   };
 }

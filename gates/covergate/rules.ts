@@ -1,5 +1,6 @@
 import * as z from "zod";
-import type { Rule } from "../../src/ratchet/model.ts";
+import type { Level } from "../../src/gate.ts";
+import type { Entry, Rule } from "../../src/ratchet/model.ts";
 import type { Config } from "./config.ts";
 import type { Metric, Tally } from "./units.ts";
 
@@ -64,4 +65,12 @@ export function rulesOf({ metrics, slack, changedLines }: Config): Rule[] {
   };
   const changed: Rule<Tally> = { ...pairRule(), name: "changed-lines", kind: "absolute" };
   return [...metrics.map((metric) => floorRule(metric, slack)), unreported, ...(changedLines ? [changed] : [])];
+}
+
+/** A floor as a share. */
+export function levelOf({ rule, file, variant, value }: Entry): Level | undefined {
+  if (rule === "unreported") return undefined;
+  const { covered, total } = Object(value) as Tally;
+  const name = `${file} ${rule}${variant ? ` (${variant})` : ""}`;
+  return { chart: "Coverage", name, value: Math.floor((10_000 * covered) / total) / 100, unit: "%" };
 }

@@ -109,6 +109,13 @@ export function definePawl(root: Command, program: Program): void {
     .action(async (names: string[], flags: Flags) =>
       (await actions()).configuredAction(program, names, { ...flags, update: true }),
     );
+  withCommonFlags(root.command("history [gates...]"))
+    .description("show debt and coverage over time, and who accepted what")
+    .option("--last <n>", "how many versions of each baseline to read (default: 500)")
+    .option("--rev <rev>", "end at this commit (default: HEAD)")
+    .action(async (names: string[], flags: Flags) =>
+      (await import("./history.ts")).historyAction(program, names, flags),
+    );
   withCommonFlags(root.command("selfcheck [gates...]"))
     .description("prove that each rule can fail, by planting a fault for it")
     .action(async (names: string[], flags: Flags) => (await chores()).selfcheckAction(program, names, flags));

@@ -1,10 +1,11 @@
 import type { ConfigFile } from "../config/config.ts";
-import { byCodePoint, canonical, type Json } from "../json.ts";
+import { byCodePoint } from "../json.ts";
 import type { Movement } from "../ratchet/judge.ts";
 import { byKey, keyOf, pickKey, type Finding, type Key } from "../ratchet/model.ts";
 import type { SettingChange } from "../ratchet/settings.ts";
 import { CONFIG_FILE } from "../repo/repo.ts";
 import type { Moved, ReportedFinding } from "../report/report.ts";
+import { changeText, valueText } from "../report/text.ts";
 
 /** The order in which findings are shown. */
 export function byPlace(a: Key & { line: number }, b: Key & { line: number }): number {
@@ -25,20 +26,15 @@ export function describeFinding({
   return { rule, file, line, subject, variant, value, limit: limit ?? null, message };
 }
 
-function shown(value: Json | undefined): string {
-  const text = value === undefined ? "nothing" : canonical(value);
-  return text.length > 200 ? `${text.slice(0, 200)}…` : text;
-}
-
 function movementMessage({ change, needs, entry, finding }: Movement, origin: Key | undefined): string {
   if (!finding)
-    return `${entry!.subject} is ${needs === "nothing" ? "no longer a finding" : "no longer measured"} (was ${shown(entry!.value)})`;
+    return `${entry!.subject} is ${needs === "nothing" ? "no longer a finding" : "no longer measured"} (was ${valueText(entry!.value)})`;
   const place = origin && ` as ${origin.subject === origin.file ? "" : `${origin.subject} in `}${origin.file}`;
   if (finding.exemption && !entry) return `${finding.message}; its file is now exempt as ${finding.exemption}`;
   if (finding.exemption)
     return `${finding.message}; it was baselined${place ?? ""} and is now exempt as ${finding.exemption}`;
   if (change === "new") return finding.message;
-  return `${finding.message} (${entry ? `was ${(finding.spell ?? shown)(entry.value)}` : "split off from what was baselined"}${place ?? ""})`;
+  return `${finding.message} (${entry ? `was ${(finding.spell ?? valueText)(entry.value)}` : "split off from what was baselined"}${place ?? ""})`;
 }
 
 /** A movement as a row of `since`. */
@@ -75,7 +71,7 @@ export function describeSetting(change: SettingChange, gate: string, config: Con
     before: from ?? null,
     after: to ?? null,
     line: config.lineOf([gate, ...setting]),
-    message: `${subject} ${tighter ? "is tighter" : "may be looser"}: from ${shown(from)} to ${shown(to)}`,
+    message: `${subject} ${tighter ? "is tighter" : "may be looser"}: ${changeText(from, to)}`,
     blocks,
   };
 }

@@ -24,6 +24,7 @@ export interface Flags {
   widen?: boolean;
   rev?: string;
   staged?: boolean;
+  last?: string;
   driverOnly?: boolean;
   format?: Format;
   json?: boolean;

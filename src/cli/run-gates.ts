@@ -2,7 +2,7 @@ import { suggest } from "../config/explain.ts";
 import { causeOf, PawlError } from "../errors.ts";
 import type { GateListing } from "../gate.ts";
 import { CONFIG_FILE } from "../repo/repo.ts";
-import { redacted } from "../report/redact.ts";
+import { redacted, type Redactor } from "../report/redact.ts";
 import { combine, emptyReport, type Outcome, type Report } from "../report/report.ts";
 import { GateRun } from "./gate-run.ts";
 import { Selection } from "./narrowing.ts";
@@ -18,7 +18,7 @@ async function guarded<T>(gate: string, work: () => Promise<T>): Promise<T | Rep
   }
 }
 
-async function judge(run: GateRun, request: Request): Promise<Report> {
+async function judge(run: GateRun, request: Request, redactors: Redactor[]): Promise<Report> {
   const { name } = run.gate;
   run.stored();
   if (run.selection.changed?.size === 0) {
@@ -29,8 +29,11 @@ async function judge(run: GateRun, request: Request): Promise<Report> {
     };
   }
   const { unmeasured, redact } = await run.measurement();
+  if (redact) redactors.push(redact);
   if (unmeasured !== undefined) return { ...(await run.report("not-measured")), error: unmeasured };
-  const report = redacted(await (request.flags.update ? update(run, request) : check(run, request)), redact);
+  const judged = await (request.flags.update ? update(run, request) : check(run, request));
+  const isPage = run.session.context().isIllustrated;
+  const report = isPage ? await (await import("./illustrate.ts")).illustrated(judged, run) : judged;
   return run.isBlind && report.status === "held" ? { ...report, status: "skipped" } : report;
 }
 
@@ -63,9 +66,11 @@ export async function runGates(listings: GateListing[], session: Session, reques
     selection.checkPaths();
   }
   const reports: Report[] = [];
+  const redactors: Redactor[] = [];
   for (const run of runs)
-    reports.push(run instanceof GateRun ? await guarded(run.gate.name, () => judge(run, request)) : run);
-  return reports;
+    reports.push(run instanceof GateRun ? await guarded(run.gate.name, () => judge(run, request, redactors)) : run);
+  // What one gate must hide can turn up in another's report, as in an uncovered line.
+  return reports.map((report) => redactors.reduce(redacted, report));
 }
 
 /** The listings of the named gates. */

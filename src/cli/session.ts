@@ -6,7 +6,7 @@ import { findMergeBase } from "../repo/merge-base.ts";
 import { pullRequestBase } from "../repo/pull-request.ts";
 import { CONFIG_FILE, openRepo, type Repo } from "../repo/repo.ts";
 import { baseTree, commitOf, gitFor, STAGED, storedTree, workingTree, type Tree } from "../repo/tree.ts";
-import type { Flags } from "./flags.ts";
+import { formatOf, type Flags } from "./flags.ts";
 import { showProgress } from "./terminal.ts";
 
 /** The section of the config that belongs to no gate. */
@@ -66,7 +66,7 @@ export class Session {
       base,
       outgoing: this.outgoing,
       flags: { ...this.#flags },
-      isIllustrated: this.#flags.format === ("html" as string),
+      isIllustrated: formatOf(this.#flags) === "html",
       snapshot: this.tree.snapshot,
       workingTree: (this.tree.revision ? workingTree(this.repo) : this.tree).snapshot,
       progress: showProgress,

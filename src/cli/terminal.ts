@@ -43,14 +43,11 @@ export function printOutcome(outcome: Outcome, format: Format, prefix = ""): voi
 }
 
 /** Prints a subcommand's answer. */
-export function printAnswer({ data, lines }: Answer, format: Format): void {
-  if (format !== "json" && format !== "text")
-    throw new PawlError("usage", `this command prints text or json, not ${format}`);
-  write(
-    format === "json"
-      ? renderJson(data)
-      : { stdout: lines.map((line) => `${logLine(inert(line))}\n`).join(""), stderr: "" },
-  );
+export function printAnswer({ data, lines, page }: Answer, format: Format): void {
+  if (format === "json") write(renderJson(data));
+  else if (format === "text") write({ stdout: lines.map((line) => `${logLine(inert(line))}\n`).join(""), stderr: "" });
+  else if (format === "html" && page) write({ stdout: page(), stderr: "" });
+  else throw new PawlError("usage", `this command prints text${page ? ", html" : ""} or json, not ${format}`);
 }
 
 /** A reader that stops early leaves the verdict as it is. Any other failure to print is not a pass. */

@@ -13,8 +13,9 @@ export interface Badge {
 export interface Ledger {
   kind: "ledger";
   title: string;
+  /** The first is the badge's. */
   columns: string[];
-  rows: { badge: Badge; cells: string[]; steps?: Place[] }[];
+  rows: { badge: Badge; cells: string[]; steps?: (Place | string)[] }[];
 }
 
 /** Verdicts in groups, each drawn as one tile. */
@@ -52,5 +53,33 @@ export interface Swatches {
   samples: Sample[];
 }
 
-/** Something of a gate's own that only a page can show. */
-export type Exhibit = Ledger | Matrix | Listing | Swatches;
+/** Counts, side by side. */
+export interface Bars {
+  kind: "bars";
+  title: string;
+  bars: { name: string; count: number }[];
+}
+
+/** A value for each date of a chart, or null where there was none. */
+export interface Series {
+  name: string;
+  values: (number | null)[];
+}
+
+/** Figures over time. A mark stands at the date of that index. */
+export interface Chart {
+  kind: "chart";
+  title: string;
+  unit: string;
+  dates: string[];
+  series: Series[];
+  marks: { at: number; text: string }[];
+}
+
+/** Something that only a page can show. */
+export type Exhibit = Ledger | Matrix | Listing | Swatches | Bars | Chart;
+
+/** A figure of a chart, as a person reads it. */
+export function figureText(value: number | null | undefined, unit: string): string {
+  return typeof value === "number" ? `${value}${unit}` : "none";
+}

@@ -1,4 +1,5 @@
 import { renderGitHub } from "./github.ts";
+import { outcomePage } from "./html/page.ts";
 import { markdownOf } from "./markdown.ts";
 import type { Outcome, Rendered, Surroundings } from "./report.ts";
 import { sarifOf } from "./sarif.ts";
@@ -16,6 +17,7 @@ export const FORMATS = {
   sarif: (outcome, { prefix }) => renderJson(sarifOf(outcome, prefix)),
   github: renderGitHub,
   markdown: (outcome) => ({ stdout: markdownOf(outcome), stderr: "" }),
+  html: (outcome) => ({ stdout: outcomePage(outcome), stderr: "" }),
 } satisfies Record<string, (outcome: Outcome, surroundings: Surroundings) => Rendered>;
 
 export type Format = keyof typeof FORMATS;

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "../json.ts";
 import type { Change } from "../ratchet/judge.ts";
 import type { Key, Place } from "../ratchet/model.ts";
+import type { Exhibit } from "./exhibits.ts";
 
 /** How a gate's run ended. */
 export type Status = "held" | "broken" | "not-measured" | "skipped";
@@ -66,6 +67,8 @@ export interface Report {
   widened: Moved[];
   details: JsonObject;
   tables: Table[];
+  /** Only for a page. */
+  exhibits?: Exhibit[];
   /** Sentences about the run, such as what an update wrote. */
   notes: string[];
   next: NextStep[];

@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { canonical, type Json } from "../json.ts";
 import { plural } from "../text.ts";
 import type { Place } from "../ratchet/model.ts";
 import {
@@ -44,11 +45,38 @@ export function locatedLine({ file, line, rule, message }: Pick<Moved, "file" | 
   return `${file}:${line}: [${rule}] ${message}`;
 }
 
+/** A recorded value, cut to a length that fits a message. */
+export function valueText(value: Json | undefined): string {
+  const text = value === undefined ? "nothing" : canonical(value);
+  return text.length > 200 ? `${text.slice(0, 200)}…` : text;
+}
+
+/** How a value changed. Of two long lists, only what differs is said. */
+export function changeText(from: Json | undefined, to: Json | undefined): string {
+  const whole = `from ${valueText(from)} to ${valueText(to)}`;
+  if (!Array.isArray(from) || !Array.isArray(to) || whole.length < 100) return whole;
+  const beyond = (verb: string, items: Json[], others: Json[]): string[] => {
+    const known = new Set(others.map(canonical));
+    const rest = items.filter((item) => !known.has(canonical(item)));
+    return rest.length > 0 ? [`${verb} ${valueText(rest)}`] : [];
+  };
+  return (
+    [...beyond("adds", to, from), ...beyond("drops", from, to)].join(", and ") || "its order or its repeats differ"
+  );
+}
+
 /** What a report examined, as in "665 files". */
 export function examinedText({ examined }: Report): string {
   return Object.entries(examined)
     .map(([noun, count]) => plural(count, noun.replace(/s$/, ""), noun))
     .join(", ");
+}
+
+/** What a report examined and found, and against which base. */
+export function countsText(report: Report): string {
+  const { tally = plural(report.findings.length, "finding"), base } = report;
+  const examined = examinedText(report);
+  return examined && `${examined}, ${tally}${base ? `; base ${base.slice(0, 7)}` : ""}`;
 }
 
 function headline(name: string, status: Status, colour: boolean): string {
@@ -61,11 +89,15 @@ function errorLines(name: string, error: string, colour: boolean): string[] {
   return [`${headline(name, "not-measured", colour)}: ${first}`, ...rest.map((line) => `  ${line}`)];
 }
 
+/** Rows as indented lines, with their columns lined up. */
+export function alignedLines(rows: string[][]): string[] {
+  const cells = rows.map((row) => row.map(inert));
+  const widths = cells[0]!.map((_, at) => cells.reduce((width, row) => Math.max(width, row[at]?.length ?? 0), 0));
+  return cells.map((row) => `  ${row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join("  ")}`.trimEnd());
+}
+
 function tableLines({ title, columns, rows }: Table): string[] {
-  const cells = [columns, ...rows].map((row) => row.map(inert));
-  const widths = columns.map((_, at) => cells.reduce((width, row) => Math.max(width, row[at]?.length ?? 0), 0));
-  const lines = cells.map((row) => `  ${row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join("  ")}`.trimEnd());
-  return ["", inert(title), ...lines];
+  return ["", inert(title), ...alignedLines([columns, ...rows])];
 }
 
 function movedLines(moved: Moved): string[] {
@@ -78,16 +110,13 @@ function listed(heading: string, lines: string[]): string[] {
 }
 
 function reportLines(report: Report, colour: boolean): string[] {
-  const { gate, revision, base, status, since, widened } = report;
-  const examined = examinedText(report);
-  const counts =
-    examined &&
-    ` (${examined}, ${report.tally ?? plural(report.findings.length, "finding")}${base ? `; base ${base.slice(0, 7)}` : ""})`;
+  const { gate, revision, status, since, widened } = report;
+  const counts = countsText(report);
   const reviewed = widened.map(({ file, rule, message, reason }) =>
     inert(`  ${file} [${rule}] ${message}. Reason: ${reason}`),
   );
   return [
-    headline(inert(revision ? `${gate} (${revision})` : gate), status, colour) + counts,
+    headline(inert(revision ? `${gate} (${revision})` : gate), status, colour) + (counts && ` (${counts})`),
     ...report.tables.flatMap(tableLines),
     ...listed("Looser than the base, for review:", reviewed),
     ...listed(report.heading ?? "Since the baseline:", since.filter(({ blocks }) => blocks).flatMap(movedLines)),

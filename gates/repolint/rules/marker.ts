@@ -22,7 +22,7 @@ function hitsIn({ line, text }: CommentFact, ticket: RegExp): FileHit[] {
     let end = at + 1;
     while (text[end] && !markers[end]) end++;
     if (marker !== "FIXME" && ticket.test(text.slice(at, end).join(" "))) return [];
-    const fault = marker === "FIXME" ? "a FIXME" : `a ${marker} with no ticket`;
+    const fault = marker === "FIXME" ? "this is left to fix" : "this names no ticket";
     return [commentHit(line + at, [text[at]!], (subject) => `${fault}: ${subject}`)];
   });
 }

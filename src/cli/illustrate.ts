@@ -1,0 +1,67 @@
+import { causeOf } from "../errors.ts";
+import { groupBy } from "../groups.ts";
+import { presentHistory } from "../history/exhibits.ts";
+import { readHistories } from "../history/history.ts";
+import { byCodePoint } from "../json.ts";
+import type { Bars, Exhibit, Ledger } from "../report/exhibits.ts";
+import type { Chapter } from "../report/html/page.ts";
+import type { ReportedFinding, Report } from "../report/report.ts";
+import { rangeText } from "../report/text.ts";
+import type { GateRun } from "./gate-run.ts";
+
+const MOST_BARS = 12;
+
+function bars(title: string, names: string[]): Bars {
+  const all = [...groupBy(names, (name) => name)]
+    .map(([name, same]) => ({ name, count: same.length }))
+    .toSorted((a, b) => b.count - a.count || byCodePoint(a.name, b.name));
+  if (all.length <= MOST_BARS) return { kind: "bars", title, bars: all };
+  const rest = all.splice(MOST_BARS - 1);
+  const others = { name: `${rest.length} others`, count: rest.reduce((sum, { count }) => sum + count, 0) };
+  return { kind: "bars", title, bars: [...all, others] };
+}
+
+/** Each file's folder, cut to the first depth at which no one folder hides most of the debt. */
+function foldersOf(files: string[]): string[] {
+  const paths = files.map((file) => file.split("/").slice(0, -1));
+  for (let depth = 1; ; depth++) {
+    const folders = paths.map((path) => `${path.length > 0 ? path.slice(0, depth).join("/") : "."}/`);
+    const isSpread = [...groupBy(folders, (folder) => folder).values()].every(
+      ({ length }) => length * 2 <= files.length,
+    );
+    if (isSpread || paths.every(({ length }) => length <= depth)) return folders;
+  }
+}
+
+function debtBars(debt: ReportedFinding[]): Exhibit[] {
+  const [rules, files] = [debt.map(({ rule }) => rule), debt.map(({ file }) => file)];
+  return debt.length > 0 ? [bars("Debt by rule", rules), bars("Debt by folder", foldersOf(files))] : [];
+}
+
+function debtLedger(debt: ReportedFinding[]): Exhibit[] {
+  const rows: Ledger["rows"] = debt.map((finding) => ({
+    badge: { text: finding.rule, tone: "neutral" },
+    cells: [rangeText(finding), finding.message],
+  }));
+  return debt.length > 0 ? [{ kind: "ledger", title: "All debt", columns: ["Rule", "Where", "What"], rows }] : [];
+}
+
+/** The verdict does not hang on the past, so a history that git cannot give is only mentioned. */
+function pastOf({ gate, session: { repo, tree } }: GateRun): Omit<Chapter, "name"> {
+  try {
+    const [history] = readHistories(repo, [gate], { revision: tree.revision });
+    return history ? presentHistory(history) : { notes: [], exhibits: [] };
+  } catch (error) {
+    return { notes: [`The history is left out: ${causeOf(error)}`], exhibits: [] };
+  }
+}
+
+/** A report with what a page shows besides: its debt, its history and the gate's own exhibits. */
+export async function illustrated(report: Report, run: GateRun): Promise<Report> {
+  const owed = new Set(run.policy.rules.flatMap(({ name, kind }) => (kind === "debt" ? [name] : [])));
+  const debt = report.findings.filter(({ rule }) => owed.has(rule));
+  const own = (await (await run.measurement()).exhibits?.()) ?? [];
+  const past = pastOf(run);
+  const exhibits = [...debtBars(debt), ...own, ...past.exhibits, ...debtLedger(debt)];
+  return { ...report, notes: [...report.notes, ...past.notes], exhibits };
+}

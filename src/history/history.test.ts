@@ -1,0 +1,102 @@
+import { expect, test } from "vitest";
+import { covered, floored, share } from "../../test/coverage-samples.ts";
+import { initialised, Project, project } from "../../test/project.ts";
+import { complex } from "../../test/samples.ts";
+
+function commitAs(repo, author, day) {
+  const date = `2026-03-${day}T12:00:00+00:00`;
+  Object.assign(repo.env, { GIT_AUTHOR_NAME: author, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date });
+  return repo.commit();
+}
+
+function accept(repo, files, reason) {
+  const flags = reason ? ["--allow-widen", "--reason", reason] : [];
+  expect(repo.write(files).run(["pawl", "update", ...flags]).code).toBe(0);
+  return repo;
+}
+
+/** Three functions over the limit; one is fixed; a branch accepts a fourth, and someone else merges it. */
+function lived() {
+  const repo = project({ "a.ts": complex("a", 35), "b.ts": complex("b", 35), "c.ts": complex("c", 35) });
+  repo.run("pawl init");
+  commitAs(repo, "starter", "01");
+  repo.git("switch", "-qc", "topic");
+  const widened = commitAs(accept(repo, { "d.ts": `// FIXME soon\n` }, "ships \u001b[2Jtoday"), "widener", "03");
+  repo.git("switch", "-q", "main");
+  commitAs(accept(repo, { "a.ts": complex("a", 3) }), "fixer", "05");
+  repo.run("pawl hook install --driver-only");
+  repo.git("merge", "-q", "--no-commit", "--no-ff", "topic");
+  commitAs(repo, "merger", "09");
+  return { repo, widened };
+}
+
+const acceptances = ({ gates }) => gates[0].widenings.map(({ author, reason }) => `${author}: ${reason}`);
+
+test("debt is followed along the branch, and a widening is put down to its author, not to whoever merged it", () => {
+  const { repo, widened } = lived();
+  const [{ gate, versions, widenings, notes }] = repo.json("pawl history").gates;
+  expect([gate, notes]).toEqual(["repolint", []]);
+  expect(versions.map(({ date, debt, reasons }) => [date.slice(0, 10), debt, reasons.length])).toEqual([
+    ["2026-03-01", { complexity: 3 }, 0],
+    ["2026-03-05", { complexity: 2 }, 0],
+    ["2026-03-09", { complexity: 2, marker: 1 }, 1],
+  ]);
+  expect(widenings).toMatchObject([{ commit: widened, author: "widener", records: [{ file: "d.ts", to: 1 }] }]);
+  expect(repo.run("pawl history").stdout).toBe(
+    [
+      "repolint: 3 versions, 1 widening, 2026-03-01 to 2026-03-09",
+      "",
+      "  Debt over time  first  latest",
+      "  all rules       3      3       █▁█",
+      "  complexity      3      2       █▁▁",
+      "  marker          0      1       ▁▁█",
+      "",
+      `  2026-03-03  ${widened.slice(0, 7)}  widener: ships \\u001b[2Jtoday`,
+      "    [marker] d.ts FIXME soon: new, at 1",
+      "",
+    ].join("\n"),
+  );
+
+  const [last] = repo.json("pawl history --last 1").gates;
+  expect([last.versions.length, last.notes]).toEqual([1, [expect.stringContaining("--last")]]);
+  expect(repo.json("pawl history --rev HEAD^").gates[0].widenings).toEqual([]);
+
+  const shallow = new Project();
+  shallow.git("clone", "-q", "--depth=1", `file://${repo.root}`, ".");
+  const [cut] = shallow.json("pawl history").gates;
+  expect(cut).toMatchObject({ widenings: [{ author: null, date: null }], notes: [expect.stringContaining("shallow")] });
+});
+
+test("a record is counted once, though its file is renamed and a damaged baseline is committed", () => {
+  const repo = initialised({ "a.ts": "run();\n" });
+  commitAs(accept(repo, { "b.ts": complex("b", 35) }, "urgent"), "widener", "02");
+  commitAs(accept(repo.move("b.ts", "c.ts"), {}), "mover", "03");
+  const sound = repo.read("baselines/repolint.json");
+  const damaged = commitAs(repo.write({ "baselines/repolint.json": `<<<<<<< ours\n${sound}` }), "breaker", "04");
+  commitAs(repo.write({ "baselines/repolint.json": `\ufeff${sound.replaceAll("\n", "\r\n")}` }), "mender", "05");
+  const history = repo.json("pawl history");
+  expect(acceptances(history)).toEqual(["widener: urgent"]);
+  expect(history.gates[0].versions.map(({ debt }) => debt.complexity)).toEqual([undefined, 1, 1, 1]);
+  expect(history.gates[0].notes).toEqual([
+    `baselines/repolint.json is left out at ${damaged.slice(0, 7)}: it has merge conflict markers at line 1.`,
+  ]);
+  expect(repo.json("pawl history")).toEqual(history);
+});
+
+test("floors are shares, and not debt", () => {
+  const repo = floored({ "src/a.js": share(1, 3) });
+  accept(repo, covered({ "src/a.js": share(3, 4) })).commit();
+  const { versions } = repo.json("pawl history covergate").gates[0];
+  expect(versions.map(({ debt, levels }) => [debt, levels.map(({ name, value }) => `${name} ${value}`)])).toEqual([
+    [{}, ["src lines 33.33"]],
+    [{}, ["src lines 75"]],
+  ]);
+});
+
+test("with nothing to read it is exit 2, and says why", () => {
+  const fresh = project({ "a.ts": "run();\n" });
+  expect(fresh.json("pawl history")).toMatchObject({ code: 2, error: "no commit holds a baseline yet" });
+  expect(fresh.json("pawl history budget").error).toBe("no commit holds baselines/budget.json yet");
+  expect(fresh.json("pawl history --last 0").error).toContain("--last takes a number");
+  expect(new Project().json("pawl history").error).toBe("pawl history needs a git checkout");
+});

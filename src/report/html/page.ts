@@ -1,0 +1,101 @@
+import { hash } from "node:crypto";
+import type { Exhibit, Ledger, Tone } from "../exhibits.ts";
+import { reportsIn, type Moved, type Outcome, type Report, type Status } from "../report.ts";
+import { countsText, rangeText, STATUS_WORDS } from "../text.ts";
+import { drawExhibit } from "./exhibits.ts";
+import { enableFilters } from "./filter.ts";
+import { badge, table } from "./lists.ts";
+import { markup, type Content, type Markup } from "./markup.ts";
+import { STYLE } from "./style.ts";
+
+/** A heading with its exhibits. */
+export interface Chapter {
+  name: string;
+  notes: string[];
+  exhibits: Exhibit[];
+}
+
+const TONES: Record<Status, Tone> = { held: "good", broken: "bad", "not-measured": "open", skipped: "open" };
+
+/** The policy lets nothing load, and no script run but this one. */
+function page(title: string, body: Content): string {
+  const script = `(${enableFilters})()`;
+  const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${hash("sha256", script, "base64")}'`;
+  return markup`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${policy}"><link rel="icon" href="data:,">
+<title>${title}</title><style>${{ source: STYLE }}</style></head>
+<body><main>${body}</main><script>${{ source: script }}</script></body></html>
+`.source;
+}
+
+function paragraphs(texts: string[]): Markup[] {
+  return texts.map((text) => markup`<p>${text}</p>`);
+}
+
+function statusBadge(status: Status): Markup {
+  return badge({ text: STATUS_WORDS[status], tone: TONES[status] });
+}
+
+function cause(error: string | null): Content {
+  return error !== null && markup`<div class="cause">${paragraphs(error.split(/\r?\n/))}</div>`;
+}
+
+function movedLedger(title: string, moved: Moved[]): Content {
+  const rows: Ledger["rows"] = moved.map(({ change, blocks, rule, message, reason, related = [], ...place }) => ({
+    badge: { text: change, tone: blocks ? "bad" : change === "better" || change === "gone" ? "good" : "neutral" },
+    cells: [rangeText({ ...place, message }), rule, reason === undefined ? message : `${message}. Reason: ${reason}`],
+    steps: related,
+  }));
+  return rows.length > 0 && drawExhibit({ kind: "ledger", title, columns: ["Change", "Where", "Rule", "What"], rows });
+}
+
+function whatMoved({ gate, error, since, widened, heading, next }: Report): Content {
+  const steps = next.map(({ text, command }) => markup`<p>${text}</p><pre>${command}</pre>`);
+  const blocking = since.filter(({ blocks }) => blocks);
+  const passing = since.filter(({ blocks }) => !blocks);
+  return [
+    error !== null && markup`<section><h3>${gate} was not measured</h3>${cause(error)}</section>`,
+    movedLedger(`${gate}: ${heading?.replace(/:$/, "") ?? "what blocks"}`, blocking),
+    movedLedger(`${gate}: looser than the base, for review`, widened),
+    movedLedger(`${gate}: what passes`, passing),
+    steps.length > 0 && markup`<section>${steps}</section>`,
+  ];
+}
+
+function chapter({ name, notes, exhibits }: Chapter, status?: Markup, first?: Content): Markup {
+  return markup`<h2 id="${name}">${name} ${status}</h2>${paragraphs(notes)}<div class="chapter">${first}${exhibits.map(drawExhibit)}</div>\n`;
+}
+
+function gateChapter(report: Report): Markup {
+  const { gate, status, notes, exhibits = [] } = report;
+  const tables = report.tables.map(({ title, columns, rows }) => {
+    const cells = rows.map((row) => ({ cells: row }));
+    return markup`<section><h3>${title}</h3>${table(title, columns, cells)}</section>`;
+  });
+  return chapter({ name: gate, notes, exhibits }, statusBadge(status), tables);
+}
+
+function card(report: Report): Markup {
+  const { gate, status, revision } = report;
+  return markup`<a href="#${gate}"><strong>${gate}</strong> ${statusBadge(status)}<span>${countsText(report)}${revision && ` at ${revision}`}</span></a>`;
+}
+
+/** One page that needs nothing else: what moved, and then each gate's exhibits. */
+export function outcomePage(outcome: Outcome): string {
+  const reports = reportsIn(outcome);
+  const own = "gates" in outcome && [cause(outcome.error), paragraphs(outcome.notes)];
+  const moved = markup`${reports.map(whatMoved)}`;
+  const isJudged = reports.some(({ status }) => status === "held" || status === "broken");
+  return page(
+    `Pawl: ${STATUS_WORDS[outcome.status]}`,
+    markup`<h1>Pawl ${statusBadge(outcome.status)}</h1>${own}<nav aria-label="Gates">${reports.map(card)}</nav>
+<h2>Since the baseline</h2><div class="chapter">${moved.source ? moved : paragraphs([isJudged ? "Nothing moved." : "Nothing was judged."])}</div>
+${reports.map(gateChapter)}`,
+  );
+}
+
+/** A page of exhibits that has no verdict. */
+export function chaptersPage(title: string, chapters: Chapter[]): string {
+  return page(title, markup`<h1>${title}</h1>${chapters.map((each) => chapter(each))}`);
+}
