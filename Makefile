@@ -6,14 +6,18 @@ PEERS := bench/peers/node_modules/.package-lock.json
 SOURCE_FOLDERS := $(wildcard bin src gates probes)
 SOURCES := $(shell find $(SOURCE_FOLDERS) -type d -o -name '*.ts' ! -name '*.test.ts') rolldown.config.ts
 
-.PHONY: check test build lint format bench scaling agreement soak runtimes conformance bench-covergate bench-go
+.PHONY: check test chromium build lint format bench scaling agreement soak runtimes conformance bench-covergate bench-go
 
 # Pawl's gates, on Pawl.
-check: $(BUILT)
+check: $(BUILT) chromium
 	node dist/pawl.cjs check --frozen $(PAWL_FLAGS)
 
-test: $(BUILT)
+test: $(BUILT) chromium
 	$(BIN)/vitest run
+
+# Installs a Chromium if there is none.
+chromium: $(INSTALLED)
+	@$(BIN)/jiti test/install-chromium.ts
 
 build: $(BUILT)
 
