@@ -5,7 +5,8 @@ import { GATES } from "./gates.ts";
 void main("pawl", GATES, [
   {
     name: "probe",
-    summary: "run a one-off probe, scaffold one, or list the built-in ones",
+    summary: "run a built-in probe or your own, scaffold one, or list them",
+    runs: ({ isProbe }) => isProbe === true,
     define: async (command, program) =>
       (await import("../probes/harness/command.ts")).defineProbeCommand(command, program),
   },

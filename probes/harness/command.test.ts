@@ -47,3 +47,17 @@ test("a module that prints and starts a timer when loaded neither spoils the rep
   repo.edit("mine.ts", (text) => `${text}console.log("hello"); setInterval(() => {}, 1000);`);
   expect(repo.json("pawl probe mine.ts")).toMatchObject({ code: 0, status: "held" });
 });
+
+test("a built-in probe runs by its name, with its own flags, and a gate does not", () => {
+  const repo = project();
+  expect(repo.json("pawl probe runtime-resume -list --arm exact").arms.map(({ name }) => name)).toEqual(["exact"]);
+  expect(repo.run("pawl probe repolint")).toMatchObject({ code: 2, stderr: expect.stringContaining("neither a file") });
+  expect(repo.run("pawl probe --keep runtime-resume").stderr).toContain("flags go after the name");
+});
+
+test("a new probe goes in the root that is given", () => {
+  const repo = project({ "sub/keep": "" });
+  repo.run("pawl probe new mine --root sub");
+  expect([repo.has("sub/mine.ts"), repo.has("mine.ts")]).toEqual([true, false]);
+  expect([repo.run("pawl probe --root absent new mine").code, repo.has("absent")]).toEqual([2, false]);
+});

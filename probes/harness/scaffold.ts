@@ -1,5 +1,5 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, join } from "node:path";
 import { messageOf, PawlError } from "../../src/errors.ts";
 
 const TEMPLATE = `import { readFileSync, writeFileSync } from "node:fs";
@@ -32,9 +32,11 @@ export default defineProbe({
 `;
 
 /** Writes a probe that runs as it is, and gives its path. It never replaces a file. */
-export function scaffold(name: string): string {
+export function scaffold(name: string, root = "."): string {
   if (!/[^./\\\s]$/.test(name)) throw new PawlError("usage", `"${name}" is no name for a file`);
-  const path = /\.[cm]?ts$/.test(name) ? name : `${name}.ts`;
+  if (!existsSync(root)) throw new PawlError("usage", `--root ${root}: no such folder`);
+  const file = /\.[cm]?ts$/.test(name) ? name : `${name}.ts`;
+  const path = isAbsolute(file) ? file : join(root, file);
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, TEMPLATE, { flag: "wx" });

@@ -13,6 +13,8 @@ import { EXIT_CODES, guardOutput, printOutcome } from "./terminal.ts";
 export interface Tool {
   name: string;
   summary: string;
+  /** Whether `pawl TOOL GATE` is another way to say `pawl GATE`. */
+  runs?(listing: GateListing): boolean;
   define(command: Command, program: Program): Promise<void>;
 }
 
@@ -29,6 +31,7 @@ async function dispatch(
     definePawl(root, program);
     for (const each of program.listings) {
       const command = root.command(each.name).description(each.summary);
+      command.helpGroup(each.isProbe ? "Probes, each also `pawl probe NAME`:" : "Gates:");
       if (each === listing) await defineGate(command, program, each);
     }
     for (const { name, summary, define } of tools) {
@@ -53,9 +56,15 @@ function endedEarly(): void {
   process.stderr.write("pawl: not measured: the process ended before there was a verdict\n");
 }
 
+function withoutTool(args: string[], listings: GateListing[], tools: Tool[]): string[] {
+  const at = args[0] === "help" ? 1 : 0;
+  const listing = listings.find(({ name }) => name === args[at + 1]);
+  return listing && tools.find(({ name }) => name === args[at])?.runs?.(listing) ? args.toSpliced(at, 1) : args;
+}
+
 /** Runs `pawl`, or one gate's own command, on this process's arguments. */
 export async function main(name: string, listings: GateListing[], tools: Tool[] = []): Promise<void> {
-  const args = process.argv.slice(2);
+  const args = withoutTool(process.argv.slice(2), listings, tools);
   const named = name === "pawl" ? args[args[0] === "help" ? 1 : 0] : name;
   const listing = listings.find((each) => each.name === named);
   guardOutput();
