@@ -25,7 +25,7 @@ async function dispatch(
   tools: Tool[],
 ): Promise<void> {
   const root = new Command(program.name).version(manifest.version).enablePositionalOptions().exitOverride();
-  root.configureOutput({ outputError: () => {} });
+  root.configureOutput({ outputError: () => {} }).configureHelp({ subcommandTerm: (command) => command.name() });
   if (listing?.name === program.name) await defineGate(root, program, listing);
   else {
     definePawl(root, program);

@@ -20,7 +20,8 @@ nav a,section{min-width:0;padding:14px;border:1px solid var(--rule);border-radiu
 nav a{color:inherit;text-decoration:none}nav a:hover{border-color:var(--accent)}
 nav a>span:last-child{display:block;margin-top:4px;color:var(--soft);font-size:13px}
 .chapter{display:grid;gap:12px;grid-template-columns:1fr 1fr}.chapter>*{grid-column:1/-1}
-.badge{display:inline-block;padding:1px 8px;border-radius:6px;background:var(--tint);font-size:13px;font-weight:600;white-space:nowrap}
+.badge{display:inline-block;padding:1px 8px;border-radius:6px;background:var(--tint);font-size:13px;font-weight:600;
+width:max-content;max-width:26ch}
 .badge.good{color:var(--good);background:var(--good-tint)}.badge.bad{color:var(--bad);background:var(--bad-tint)}
 .badge.open,.cause{color:var(--open);background:var(--open-tint)}
 .cause{margin-bottom:10px;padding:4px 12px;border-radius:6px}
