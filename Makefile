@@ -6,7 +6,7 @@ PEERS := bench/peers/node_modules/.package-lock.json
 SOURCE_FOLDERS := $(wildcard bin src gates probes)
 SOURCES := $(shell find $(SOURCE_FOLDERS) -type d -o -name '*.ts' ! -name '*.test.ts') rolldown.config.ts
 
-.PHONY: check test chromium build lint format bench scaling agreement soak runtimes conformance bench-covergate bench-go
+.PHONY: check test chromium build lint format bench scaling agreement soak runtimes conformance bench-covergate bench-go bench-ratchets docs
 
 # Pawl's gates, on Pawl.
 check: $(BUILT) chromium
@@ -29,6 +29,10 @@ lint: $(INSTALLED)
 format: $(INSTALLED)
 	$(BIN)/oxfmt
 
+# Writes docs/config.md from the schemas.
+docs: $(BUILT)
+	$(BIN)/vitest run test/docs.test.ts --update
+
 # The probe's whole matrix, ROUNDS times at rest and ROUNDS times under load, with the same bytes each time.
 ROUNDS := 10
 soak: $(BUILT)
@@ -50,6 +54,9 @@ agreement: $(BUILT) $(PEERS)
 
 bench-go: $(BUILT)
 	$(BIN)/jiti bench/go.ts "$(REPO)"
+
+bench-ratchets: $(BUILT) $(PEERS)
+	$(BIN)/jiti bench/ratchets.ts
 
 bench-covergate: $(BUILT) $(PEERS)
 	$(BIN)/jiti bench/covergate.ts

@@ -1,4 +1,3 @@
-import { hash } from "node:crypto";
 import type { Exhibit, Ledger, Tone } from "../exhibits.ts";
 import { reportsIn, type Moved, type Outcome, type Report, type Status } from "../report.ts";
 import { countsText, rangeText, STATUS_WORDS } from "../text.ts";
@@ -19,6 +18,8 @@ const TONES: Record<Status, Tone> = { held: "good", broken: "bad", "not-measured
 
 /** The policy lets nothing load, and no script run but this one. */
 function page(title: string, body: Content): string {
+  // Every command loads this file, and `--help` should not wait for crypto.
+  const { hash } = process.getBuiltinModule("node:crypto");
   const script = `(${enableFilters})()`;
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${hash("sha256", script, "base64")}'`;
   return markup`<!doctype html>
