@@ -13,6 +13,6 @@ void main("pawl", GATES, [
   {
     name: "falsify",
     summary: "run a reproducer on two revisions, and say whether it shows a fault and its fix",
-    define: async (command) => (await import("../src/cli/falsify.ts")).defineFalsify(command),
+    define: async (command) => (await import("../src/falsify/command.ts")).defineFalsify(command),
   },
 ]);

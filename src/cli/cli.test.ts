@@ -213,3 +213,9 @@ test.skipIf(process.platform === "win32")("a closed pipe keeps the verdict and p
   const piped = `(node "${script("repolint")}" --json; echo "exit $?" >&2) | head -c 1`;
   expect(repo.exec("sh", ["-c", piped]).stderr).toBe("exit 1\n");
 });
+
+test.runIf(process.platform === "linux")("results that a full disk refuses are no pass", () => {
+  const repo = initialised({ "a.ts": "run();\n" });
+  const { code, stderr } = repo.exec("sh", ["-c", '"$@" > /dev/full', "sh", process.execPath, script("repolint")]);
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/^pawl: cannot write the results: ENOSPC.*\n$/)]);
+});

@@ -4,10 +4,10 @@ import { PawlError } from "../errors.ts";
 import { commandOutput, outputTail, runCommand } from "../repo/command.ts";
 import type { Repo } from "../repo/repo.ts";
 import { commitOf, gitFor } from "../repo/tree.ts";
-import { whyUnmeasured } from "./falsify-failure.ts";
-import { markDescendants } from "./falsify-strays.ts";
-import { changesIn, Worktrees } from "./falsify-trees.ts";
-import { showProgress } from "./terminal.ts";
+import { whyUnmeasured } from "./failure.ts";
+import { markDescendants } from "./strays.ts";
+import { changesIn, Worktrees } from "./trees.ts";
+import { showProgress } from "../cli/terminal.ts";
 
 /** What to run, and where. */
 export interface Experiment {

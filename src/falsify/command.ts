@@ -4,9 +4,9 @@ import type { Command } from "commander";
 import { causeOf, PawlError } from "../errors.ts";
 import { openRepo } from "../repo/repo.ts";
 import { gitFor } from "../repo/tree.ts";
-import { falsify, type Evidence, type Side } from "./falsify-run.ts";
-import { commaList, formatOf, withCommonFlags, type Flags } from "./flags.ts";
-import { EXIT_CODES, printAnswer } from "./terminal.ts";
+import { falsify, type Evidence, type Side } from "./run.ts";
+import { commaList, formatOf, withCommonFlags, type Flags } from "../cli/flags.ts";
+import { EXIT_CODES, printAnswer } from "../cli/terminal.ts";
 
 interface FalsifyFlags extends Flags {
   before: string;
