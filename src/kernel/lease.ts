@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
 import * as z from "zod";
+import type { Settings } from "./settings.ts";
 import { tryLock } from "./store/lock.ts";
 import { makeIgnoredFolder, type Records } from "./store/store.ts";
 
@@ -48,19 +48,20 @@ export class Lease {
   readonly #workspace: string;
   readonly #records: Records<LeaseAccount>;
   readonly #now: () => number;
+  readonly #sleep: Settings["sleep"];
   readonly #closed: (account: LeaseAccount) => void;
   #runs = 0;
   #hold: Hold | undefined;
 
   constructor(
-    workspace: string,
+    { workspace, now, sleep }: Settings,
     records: Records<LeaseAccount>,
-    now: () => number,
     closed: (account: LeaseAccount) => void,
   ) {
     this.#workspace = workspace;
     this.#records = records;
     this.#now = now;
+    this.#sleep = sleep;
     this.#closed = closed;
     records.replay((account) => this.accounts.push(account));
   }
@@ -80,7 +81,7 @@ export class Lease {
     for (let contended = false; !this.#hold; contended = true) {
       const unlock = this.#tryTake();
       if (unlock) this.#hold = { unlock, contended, askedAt, takenAt: this.#now(), lastWriteAt: askedAt };
-      else await delay(POLL_MS, undefined, { signal });
+      else await this.#sleep(POLL_MS, signal);
     }
     this.#hold.lastWriteAt = Math.max(askedAt, this.#hold.takenAt);
   }

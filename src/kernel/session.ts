@@ -39,7 +39,7 @@ export class Session {
     const events = this.#events;
     this.#store = store;
     this.readOnly = store.readOnly;
-    this.#lease = new Lease(settings.workspace, store.records("lease", accountSchema), settings.now, (account) =>
+    this.#lease = new Lease(settings, store.records("lease", accountSchema), (account) =>
       events.emit({ type: "lease", account }),
     );
     const surroundings = { settings, events, lease: this.#lease };

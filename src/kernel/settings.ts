@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import type { Skill } from "./delegation/specs.ts";
 import { KernelError } from "./errors.ts";
 import type { Provider } from "./providers/provider.ts";
@@ -24,18 +25,22 @@ export interface SessionOptions {
   readOnly?: boolean;
   /** The clock of the journal and the lease, in milliseconds. Default: `Date.now`. */
   now?: () => number;
+  /** Lets that clock run on while another session has the lease. It rejects on the abort. Default: a timer. */
+  sleep?: (ms: number, signal: AbortSignal) => Promise<void>;
 }
 
 export type Settings = Required<SessionOptions>;
 
+const onTimer: Settings["sleep"] = (ms, signal) => delay(ms, undefined, { signal });
+
 /** Options with their defaults, checked. */
 export function settingsOf(options: SessionOptions): Settings {
   const { dir, provider, system = "", tools = [], skills = [], workspace = ".", readOnly = false } = options;
-  const { slots = 4, writers = 2, maxRounds = 200, now = Date.now } = options;
+  const { slots = 4, writers = 2, maxRounds = 200, now = Date.now, sleep = onTimer } = options;
   if (!dir) throw new KernelError("session.invalid_option", "a session needs a dir");
   checkCounts({ slots, writers, maxRounds, "provider.window": provider?.window });
   const limits = { slots, writers, maxRounds };
-  return { dir, provider, system, tools, skills, workspace: resolve(workspace), readOnly, now, ...limits };
+  return { dir, provider, system, tools, skills, workspace: resolve(workspace), readOnly, now, sleep, ...limits };
 }
 
 /** Refuses anything but whole numbers from 1. */

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { agent, refusalOf } from "../../../test/kernel.ts";
 import { openAiProvider } from "../index.ts";
 
@@ -105,4 +105,12 @@ test("a stop ends a request that gets no answer", async () => {
 
 test("a missing key is refused before any request", async () => {
   expect(await refusalOf(() => served([], { apiKey: undefined }))).toBe("session.invalid_option");
+});
+
+test("headers in the environment do not go to the endpoint", async () => {
+  vi.stubEnv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer for-another");
+  onTestFinished(() => vi.unstubAllEnvs());
+  const { session, received } = await served([reply({ content: "ok" })]);
+  await session.send("go");
+  expect(received[0].key).toBe("Bearer key");
 });

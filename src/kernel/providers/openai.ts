@@ -2,7 +2,14 @@ import type { OpenAI } from "openai";
 import * as z from "zod";
 import { KernelError, messageOf, type KernelCode } from "../errors.ts";
 import type { Call, Message } from "../messages.ts";
-import { DEFAULT_WINDOW, type ModelReply, type ModelRequest, type Provider, type Usage } from "./provider.ts";
+import {
+  DEFAULT_WINDOW,
+  type ModelReply,
+  type ModelRequest,
+  type Provider,
+  type ToolSpec,
+  type Usage,
+} from "./provider.ts";
 
 /** An endpoint that speaks OpenAI's chat completions. */
 export interface OpenAiOptions {
@@ -35,13 +42,18 @@ function wireMessage(message: Message): OpenAI.ChatCompletionMessageParam {
   };
 }
 
+/** A tool as it goes to the endpoint. */
+export function wireTool(tool: ToolSpec): { type: "function"; function: ToolSpec } {
+  return { type: "function", function: tool };
+}
+
 function wireRequest(request: ModelRequest, options: OpenAiOptions): OpenAI.ChatCompletionCreateParamsNonStreaming {
   const effort = request.effort ?? options.effort;
   const system = request.system ? [{ role: "system" as const, content: request.system }] : [];
   return {
     model: request.model ?? options.model,
     messages: [...system, ...request.messages.map(wireMessage)],
-    ...(request.tools.length > 0 && { tools: request.tools.map((tool) => ({ type: "function", function: tool })) }),
+    ...(request.tools.length > 0 && { tools: request.tools.map(wireTool) }),
     ...(effort !== undefined && { reasoning_effort: effort as OpenAI.ReasoningEffort }),
   };
 }
@@ -105,7 +117,13 @@ async function connect({ baseURL, apiKey, maxRetries }: OpenAiOptions): Promise<
   const library = await import("openai").catch((cause: unknown) => {
     throw new KernelError("provider.unavailable", "this provider needs its client: npm install openai", { cause });
   });
-  return new library.OpenAI({ baseURL, apiKey, maxRetries, organization: null, project: null });
+  return new (class extends library.OpenAI {
+    constructor() {
+      super({ baseURL, apiKey, maxRetries, organization: null, project: null });
+      // The client takes these from OPENAI_CUSTOM_HEADERS, where they may hold another endpoint's key.
+      this["_options"].defaultHeaders = undefined;
+    }
+  })();
 }
 
 /** A provider on the official `openai` client, which is an optional peer and is loaded at the first request. */

@@ -77,8 +77,8 @@ export class Log<R> {
   #size = 0;
   #torn = false;
 
-  constructor(folder: string, name: string, schema: z.ZodType<R>) {
-    this.path = join(folder, `${name}.jsonl`);
+  constructor(folder: string, name: string, schema: z.ZodType<R>, file = `${name}.jsonl`) {
+    this.path = join(folder, file);
     this.#name = name;
     this.#schema = schema;
   }
@@ -89,7 +89,7 @@ export class Log<R> {
   }
 
   /** Hands over each stored record, and changes nothing on disk. Call it once, before any append. */
-  replay(apply: (record: R) => void): void {
+  replay(apply: (record: R) => void): { isTorn: boolean } {
     const bytes = readBytes(this.path);
     let headed = false;
     let line = 0;
@@ -109,6 +109,7 @@ export class Log<R> {
     }
     this.#lacksLineEnd = headed && ![LF, CR].includes(bytes[this.#size - 1]!);
     this.#torn = this.#size < bytes.length;
+    return { isTorn: bytes.subarray(this.#size).toString().trim() !== "" };
   }
 
   /** Makes a record durable, and returns it as a restart would read it. */
