@@ -8,6 +8,7 @@ export type { FleetSpec, Skill, SkillSpec, TaskSpec } from "./delegation/specs.t
 export { KernelError, type KernelCode } from "./errors.ts";
 export type { Change, SessionEvent, TurnState, Watermark } from "./events.ts";
 export type { LeaseAccount } from "./lease.ts";
+export { readJournal, readLeases, type LogContents } from "./logs.ts";
 export { estimateTokens } from "./messages.ts";
 export type { AssistantMessage, Call, Message, ToolMessage, UserMessage } from "./messages.ts";
 export { openAiProvider, type OpenAiOptions } from "./providers/openai.ts";
