@@ -5,7 +5,7 @@ import type { Answer, Gate, GateContext, Measurement, Sabotage } from "../../src
 import type { Rule } from "../../src/ratchet/model.ts";
 import { ADAPTER, adapterOf, ARM, JOBS, KEEP, labOptionsOf, type ProbeFlags } from "./flags.ts";
 import { loadProbe } from "./load.ts";
-import { measurementOf } from "./measurement.ts";
+import { matrixOf, measurementOf } from "./measurement.ts";
 import { runProbe } from "./run.ts";
 import { armsNamed, inShard, parseShard, type Shard } from "./selection.ts";
 import { buildOf, joinShards, verdictSchema } from "./shards.ts";
@@ -59,7 +59,8 @@ async function measure(own: string, config: Config, context: GateContext): Promi
   });
   const isEvery = isWhole && planted === undefined && chosen.length === arms.length;
   // Only a gate's own command says which of its flags were selected.
-  return measurementOf(result, { isWhole: isEvery, shard, build: buildOf(own), isBrief: flags.selected === undefined });
+  const extent = { isWhole: isEvery, shard, build: buildOf(own), isBrief: flags.selected === undefined };
+  return { ...measurementOf(result, extent), exhibits: () => [matrixOf(result, arms)] };
 }
 
 /** One of the probe's valid arms, on a runtime that runs a tool whenever it loads a session. */
@@ -103,7 +104,8 @@ export function probeGate(name: string, module: string): Gate<Config> {
     sabotages: async (config, measurement, { root }) => sabotages(module, config, measurement, root),
     async join(reports) {
       const { arms } = await loadProbe({ module, project: "." });
-      return measurementOf(joinShards(reports, arms, buildOf(module)), { isWhole: true });
+      const result = joinShards(reports, arms, buildOf(module));
+      return { ...measurementOf(result, { isWhole: true }), exhibits: () => [matrixOf(result, arms)] };
     },
     flags: [
       ADAPTER,

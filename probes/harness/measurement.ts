@@ -1,13 +1,16 @@
 import type { Measurement } from "../../src/gate.ts";
+import { groupBy } from "../../src/groups.ts";
 import type { Json } from "../../src/json.ts";
 import type { Finding } from "../../src/ratchet/model.ts";
+import type { Matrix, Tone } from "../../src/report/exhibits.ts";
 import type { Table } from "../../src/report/report.ts";
 import { plural } from "../../src/text.ts";
 import type { About } from "./adapter.ts";
+import type { Arm } from "./arm.ts";
 import { isMeasured, type ArmResult, type RowResult } from "./results.ts";
 import type { ProbeResult } from "./run.ts";
 import type { Shard } from "./selection.ts";
-import { VERDICTS } from "./verdicts.ts";
+import { compareVerdicts, VERDICTS } from "./verdicts.ts";
 
 const CELL_WIDTH = 32;
 
@@ -69,6 +72,34 @@ export function runtimeTable({ versions = {}, options, storage }: About): Table 
 /** Where `--keep` left its folders, if it did. */
 export function keptTable(kept: string | undefined): Table {
   return { title: "Kept", columns: ["A folder for each session is in"], rows: kept ? [[kept]] : [] };
+}
+
+const TONES = { sound: "good", lossy: "open", lost: "open", defect: "bad" } as const;
+
+function tileOf({ name, status, reason, rows }: ArmResult, premise: string): Matrix["groups"][0]["tiles"][0] {
+  const measured = rows.filter(isMeasured).toSorted((a, b) => compareVerdicts(a.verdict, b.verdict));
+  const standing = VERDICTS[measured[0]?.verdict ?? "not-measured"];
+  if (status !== "valid" || standing === "unmeasured") {
+    const tone: Tone = status === "unsupported" ? "neutral" : "bad";
+    return { name, badge: { text: status === "valid" ? "not-measured" : status, tone }, detail: reason ?? premise };
+  }
+  const unsound = measured.filter(({ verdict }) => VERDICTS[verdict] !== "sound");
+  const said = unsound.map((row) => `${row.name}: ${row.verdict}`).join(", ") || plural(measured.length, "sound row");
+  return {
+    name,
+    badge: { text: unsound[0]?.verdict ?? "sound", tone: TONES[standing] },
+    detail: `${premise}; ${said}`,
+  };
+}
+
+/** Each arm by its worst row, in its family. */
+export function matrixOf({ adapter, arms }: ProbeResult, declared: Arm[]): Matrix {
+  const byName = new Map(declared.map((arm) => [arm.name, arm]));
+  const groups = [...groupBy(arms, ({ name }) => byName.get(name)!.family)].map(([family, members]) => ({
+    name: family,
+    tiles: members.map((arm) => tileOf(arm, byName.get(arm.name)!.premise)),
+  }));
+  return { kind: "matrix", title: `What survives in ${adapter}`, groups };
 }
 
 /** A row's findings: its verdict, and a defect if it is one. */
