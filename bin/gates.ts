@@ -28,4 +28,28 @@ export const GATES: GateListing[] = [
     isProbe: true,
     load: async () => (await import("../probes/runtime-resume/gate.ts")).runtimeResume(),
   },
+  {
+    name: "tool-surface",
+    summary: "size the tool schemas of a request or an MCP server, and the prefix that stays cached",
+    isProbe: true,
+    load: async () => (await import("../probes/tool-surface/gate.ts")).toolSurface(),
+  },
+  {
+    name: "fanout",
+    summary: "read work, wall time, critical path and waits from a journal of delegated work",
+    isProbe: true,
+    load: async () => (await import("../probes/fanout/gate.ts")).fanout(),
+  },
+  {
+    name: "lease",
+    summary: "count the holds of the workspace lease, the waits for it and its idle share",
+    isProbe: true,
+    load: async () => (await import("../probes/lease/gate.ts")).lease(),
+  },
+  {
+    name: "recall",
+    summary: "bury a fact under 50 folds, and find it again by search",
+    isProbe: true,
+    load: async () => (await import("../probes/recall/gate.ts")).recall(),
+  },
 ];
