@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { PawlError } from "../../src/errors.ts";
-import type { Gate, GateContext, Measurement } from "../../src/gate.ts";
+import type { Gate, GateContext, Level, Measurement } from "../../src/gate.ts";
 import { KernelError } from "../../src/kernel/index.ts";
-import type { Finding, Rule } from "../../src/ratchet/model.ts";
+import type { Entry, Finding, Rule } from "../../src/ratchet/model.ts";
 import { plural } from "../../src/text.ts";
 import { spell, tableOf, type Direction, type Reading, type Readings } from "./figure.ts";
 import { onRig, type Rig, type Tamper } from "./rig.ts";
@@ -79,6 +79,11 @@ export function measurementOf(title: string, readings: Readings, isHeld: boolean
   };
 }
 
+/** Each figure has a chart, with a line for each arm. */
+function levelOf({ file, subject, value }: Entry): Level {
+  return { chart: subject, name: file, value: Number(value) };
+}
+
 /** The files on the command line. */
 export function operandsOf({ flags }: GateContext): string[] {
   return (flags.operands as string[] | undefined) ?? [];
@@ -117,6 +122,7 @@ export function figureGate(probe: FigureProbe): Gate<Planted> {
     settings: () => ({}),
     proofs: {},
     measure: (config, context) => explained(() => measure(probe, config, context)),
+    levelOf,
     sabotages: async () =>
       faults.map(({ rule, fault, tamper }) => ({ rule, fault, files: {}, config: { planted: tamper } })),
     ...(operands && { operands }),

@@ -101,6 +101,7 @@ export function probeGate(name: string, module: string): Gate<Config> {
     settings: ({ adapter }) => (adapter === undefined ? {} : { adapter }),
     proofs: {},
     measure: (config, context) => measure(module, config, context),
+    levelOf: ({ rule, value }) => (rule === "row" ? { chart: "Rows", name: String(value), value: 1 } : undefined),
     sabotages: async (config, measurement, { root }) => sabotages(module, config, measurement, root),
     async join(reports) {
       const { arms } = await loadProbe({ module, project: "." });
