@@ -5,6 +5,7 @@ export type KernelCode =
   | `turn.${"too_many_rounds" | "nothing_to_resume"}`
   | `transcript.out_of_range`
   | `events.gap`
+  | `draft.${"unknown" | "refused" | "busy" | "invalid"}`
   | `fold.${"no_cut" | "not_smaller" | "empty_digest"}`
   | `tasks.${"drops_active" | "duplicate_id"}`
   | `question.${"unknown" | "ended" | "interrupted" | "held" | "cancelled" | "superseded"}`
