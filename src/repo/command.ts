@@ -9,6 +9,10 @@ export interface CommandSpec {
   command: string[];
   /** In seconds. */
   timeout?: number | undefined;
+  /** Its standard input. */
+  input?: string | undefined;
+  /** Set over this process's environment. */
+  env?: NodeJS.ProcessEnv | undefined;
 }
 
 /** How a command ended by itself. */
@@ -51,16 +55,19 @@ function killTree(child: ChildProcess, spawnSync: (program: string, args: string
 }
 
 /** Runs a command with no shell, and with the root's installed tools on the PATH. It throws unless the command exits. */
-export async function runCommand({ command, timeout = DEFAULT_TIMEOUT }: CommandSpec, root: string): Promise<Finished> {
+export async function runCommand(spec: CommandSpec, root: string): Promise<Finished> {
+  const { command, timeout = DEFAULT_TIMEOUT, input } = spec;
   const { default: spawn } = await import("cross-spawn");
   const pathName = Object.keys(process.env).find((name) => name.toUpperCase() === "PATH") ?? "PATH";
   const env = { ...process.env, [pathName]: join(root, "node_modules", ".bin") + delimiter + process.env[pathName] };
   const child = spawn(command[0]!, command.slice(1), {
     cwd: root,
-    env,
-    stdio: ["ignore", "pipe", "pipe"],
+    env: { ...env, ...spec.env },
+    stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
     detached: process.platform !== "win32",
   });
+  // A command need not read its input.
+  child.stdin?.on("error", () => {}).end(input);
   const output = { stdout: "", stderr: "" };
   let failure: string | undefined;
   const stop = (cause?: string): void => {

@@ -3,11 +3,13 @@ import { outcomePage } from "./html/page.ts";
 import { markdownOf } from "./markdown.ts";
 import type { Outcome, Rendered, Surroundings } from "./report.ts";
 import { sarifOf } from "./sarif.ts";
-import { renderText } from "./text.ts";
+import { inert, renderText } from "./text.ts";
 
 /** JSON as every command prints it. */
 export function renderJson(data: unknown): Rendered {
-  return { stdout: `${JSON.stringify(data, null, 2)}\n`, stderr: "" };
+  // JSON lets these stand as they are, and a terminal would act on them.
+  const text = JSON.stringify(data, null, 2).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g, inert);
+  return { stdout: `${text}\n`, stderr: "" };
 }
 
 /** The renderer of each `--format`. */
