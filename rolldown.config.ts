@@ -64,7 +64,10 @@ const minify = !process.env.PAWL_DEBUG;
 export default defineConfig([
   {
     ...shared,
-    input: Object.fromEntries(Object.keys(manifest.bin).map((name) => [name, `bin/${name}.ts`])),
+    input: {
+      ...Object.fromEntries(Object.keys(manifest.bin).map((name) => [name, `bin/${name}.ts`])),
+      "stale-draft-forge": "probes/stale-draft/forge-process.ts",
+    },
     plugins: [licences()],
     // The commands are CommonJS, which Node 20 loads about 20 ms sooner.
     output: {
@@ -85,6 +88,7 @@ export default defineConfig([
       "parser-process": "src/source/parser-process.ts",
       "phase-process": "probes/harness/phase-process.ts",
       "runtime-resume-probe": "probes/runtime-resume/probe.ts",
+      "stale-draft-probe": "probes/stale-draft/probe.ts",
     },
     plugins: [grammars()],
     // tree-sitter's loader holds an `eval` for inline scripts, of which the Go grammar has none.

@@ -52,4 +52,10 @@ export const GATES: GateListing[] = [
     isProbe: true,
     load: async () => (await import("../probes/recall/gate.ts")).recall(),
   },
+  {
+    name: "stale-draft",
+    summary: "move a conversation under a draft, across a restart, and check what reached the forge",
+    isProbe: true,
+    load: async () => (await import("../probes/stale-draft/gate.ts")).staleDraft(),
+  },
 ];

@@ -15,4 +15,9 @@ void main("pawl", GATES, [
     summary: "run a reproducer on two revisions, and say whether it shows a fault and its fix",
     define: async (command) => (await import("../src/falsify/command.ts")).defineFalsify(command),
   },
+  {
+    name: "draft",
+    summary: "have a model draft a reply, and send it only if the conversation has not moved",
+    define: async (command, program) => (await import("../src/drafts/command.ts")).defineDraft(command, program),
+  },
 ]);

@@ -12,6 +12,9 @@ import { showProgress } from "./terminal.ts";
 /** The section of the config that belongs to no gate. */
 export const SELFCHECK = "selfcheck";
 
+/** The section of `pawl draft`. */
+export const DRAFT = "draft";
+
 /** What the gates of one command share: a state of the repository, its config and one listing of its files. */
 export class Session {
   readonly repo: Repo;
@@ -45,13 +48,13 @@ export class Session {
 
   /** The config, which is empty where there is no file. */
   config(): ConfigFile {
-    const sections = [...this.listings.map(({ name }) => name), SELFCHECK];
+    const sections = [...this.listings.map(({ name }) => name), SELFCHECK, DRAFT];
     return (this.#config ??= new ConfigFile(this.tree.text(CONFIG_FILE) ?? "{}", sections));
   }
 
   /** The gates that the config has a section for. */
   configured(): string[] {
-    return this.config().sections.filter((name) => name !== SELFCHECK);
+    return this.config().sections.filter((name) => name !== SELFCHECK && name !== DRAFT);
   }
 
   context(narrowing: Narrowing = {}): GateContext {
