@@ -12,8 +12,9 @@ export function draftSchema() {
     .refine((given) => [given.files, given.github, given.command].filter(Boolean).length === 1, {
       error: 'give one of "files", "github" and "command"',
     });
+  const baseURL = z.string().regex(/^https?:\/\/\S+$/, { error: "expected an http or https URL" });
   const model = z
-    .strictObject({ command, baseURL: z.url({ protocol: /^https?$/ }), name: words, keyVariable: words, timeout })
+    .strictObject({ command, baseURL, name: words, keyVariable: words, timeout })
     .partial()
     .refine(({ command: program, timeout: _, ...rest }) => Object.keys(rest).length === (program ? 0 : 3), {
       error: 'give either "command", or "baseURL", "name" and "keyVariable"',
