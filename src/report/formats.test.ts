@@ -43,7 +43,7 @@ describe.skipIf(process.platform === "win32")("file names and messages stay text
     expect([code, commands.length]).toEqual([1, 2]);
     expect(commands[0]).toBe(
       "::error file=%3A%3Aerror%3A%3Aa%2Cb %250A|`x`<script>%0A\\u001b[31m.ts,line=1,endLine=1,title=repolint marker" +
-        "::a FIXME: FIXME ::stop-commands::x %250A | `y` <script>alert(1)</script> \\u001b[2J",
+        "::this is left to fix: FIXME ::stop-commands::x %250A | `y` <script>alert(1)</script> \\u001b[2J",
     );
     expect(repo.read(".git/summary")).toBe(repo.run("pawl check --format markdown").stdout);
   });

@@ -16,7 +16,7 @@ test("nesting that crashes the parser is one unparsed file, and its neighbours a
     "a.ts:1 complexity f has a complexity of 31; the limit is 30",
     "brackets.js:1 unparsed the file was not parsed: it nests too deeply to be parsed",
     "chain.js:1 unparsed the file was not parsed: it nests too deeply to be parsed",
-    "z.ts:1 marker a FIXME: FIXME",
+    "z.ts:1 marker this is left to fix: FIXME",
   ]);
 });
 
