@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { matchGlobs } from "../../src/config/globs.ts";
 import type { Snapshot } from "../../src/repo/snapshot.ts";
 import { foreignByName, isTest } from "../../src/source/roles.ts";
@@ -16,16 +17,26 @@ export interface Inputs {
   json: string[];
 }
 
+/** A path without the folders that a glob spells out, so that an app below `fixtures/` can be included by name. */
+function below(glob: string, path: string): string {
+  const named = posix.normalize(glob).split("/");
+  const parts = path.split("/");
+  return parts.slice(parts.findIndex((part, at) => part !== named[at])).join("/");
+}
+
 /** Lists the inputs. Generated code is read when it is imported, but its roots are not counted. */
 export function listInputs(snapshot: Snapshot, config: Config): Inputs {
-  const included = config.include ? matchGlobs(config.include) : () => true;
+  const includes = (config.include ?? ["."]).map((glob) => ({ glob, matches: matchGlobs([glob]) }));
   const excluded = matchGlobs(config.exclude ?? []);
   const sources = snapshot.list((path) => SOURCE.test(path) && !NO_INPUT.test(path)).toSorted();
   const isApp = (path: string): boolean =>
-    !isTest(path) && !MOCK.test(path) && !foreignByName(path) && path !== config.registry;
+    includes.some(({ glob, matches }) => matches(path) && !isTest(below(glob, path))) &&
+    !MOCK.test(path) &&
+    !foreignByName(path) &&
+    path !== config.registry;
   return {
     sources,
-    judged: sources.filter((path) => included(path) && !excluded(path) && isApp(path)),
+    judged: sources.filter((path) => !excluded(path) && isApp(path)),
     json: snapshot.list((path) => path.endsWith(".json") && !NO_INPUT.test(path)).toSorted(),
   };
 }
