@@ -25,6 +25,7 @@ lint: $(INSTALLED)
 	$(BIN)/oxlint --deny-warnings
 	$(BIN)/oxfmt --check
 	$(BIN)/tsc
+	$(BIN)/tsc -p fixtures/workbench
 
 format: $(INSTALLED)
 	$(BIN)/oxfmt
