@@ -206,12 +206,16 @@ test("every visit starts from the same state, and a bad write is refused with a 
 });
 
 // This one ends the server, so it comes last. Windows has no signal that a process can catch.
-test.skipIf(process.platform === "win32")("SIGTERM in the middle of a turn leaves no session behind", async () => {
-  expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
-  const { watermark } = await openStream();
-  expect(await post(watermark.stream, "answer", '{"id":"q1","text":"Yes"}')).toEqual([200, undefined]);
-  expect(server.sessions()).not.toEqual([]);
-  server.child.kill("SIGTERM");
-  expect(await server.ended).toEqual([0, null]);
-  expect(server.sessions()).toEqual([]);
-});
+test.skipIf(process.platform === "win32")(
+  "neither a closed stream nor SIGTERM in a turn leaves a session",
+  async () => {
+    expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
+    await expect.poll(server.sessions, { timeout: 60_000 }).toEqual([]);
+    const { watermark } = await openStream();
+    expect(await post(watermark.stream, "answer", '{"id":"q1","text":"Yes"}')).toEqual([200, undefined]);
+    expect(server.sessions()).not.toEqual([]);
+    server.child.kill("SIGTERM");
+    expect(await server.ended).toEqual([0, null]);
+    expect(server.sessions()).toEqual([]);
+  },
+);
