@@ -1,20 +1,10 @@
 import { groupBy } from "../groups.ts";
-import { sameJson } from "../json.ts";
 import { judgeEntries, overstatedEntries, withoutSlack } from "./claims.ts";
-import { wideningLine } from "./format.ts";
 import { judge, type Movement } from "./judge.ts";
-import {
-  isSettingWidening,
-  keyOf,
-  pickKey,
-  type Baseline,
-  type Entry,
-  type EntryWidening,
-  type Finding,
-  type Rule,
-} from "./model.ts";
+import { entryOf, keyOf, ruleOf, type Baseline, type Entry, type Finding, type Rule } from "./model.ts";
+import { Reasons } from "./reasons.ts";
 import { review, type Policy, type Reading, type Recall } from "./review.ts";
-import { compareSettings, withSetting, type SettingChange } from "./settings.ts";
+import { looserSettings, type SettingChange } from "./settings.ts";
 
 /** A gate at the merge base. */
 export interface Base {
@@ -43,17 +33,13 @@ export interface BaseReview {
 }
 
 /** The base's entries as an update there would have left them, and the findings that failed there. */
-function settle({ baseline, reading }: Base): { allowance: Entry[]; failures: () => Entry[] } {
+function heldAt({ baseline, reading }: Base): { allowance: Entry[]; failures: () => Entry[] } {
   if (!reading) return { allowance: baseline.entries, failures: () => [] };
   const { policy, observation } = reading;
   const rules = new Map(policy.rules.map((rule) => [rule.name, rule]));
   const measured = groupBy(baseline.entries, ({ rule }) => rules.has(rule));
   const movements = judge(measured.get(true) ?? [], observation, policy.rules);
-  const recorded = (finding: Finding): Entry => ({
-    ...pickKey(finding),
-    value: finding.value,
-    sketch: observation.sketch?.(finding),
-  });
+  const recorded = (finding: Finding): Entry => entryOf(finding, observation);
   const allowance = movements.flatMap(({ change, needs, entry, finding }): Entry[] => {
     if (needs !== "nothing" || change === "same") return entry ? [entry] : [];
     if (!finding || !entry) return finding ? [recorded(finding)] : [];
@@ -63,50 +49,6 @@ function settle({ baseline, reading }: Base): { allowance: Entry[]; failures: ()
   const failures = (): Entry[] =>
     movements.flatMap(({ needs, finding }) => (needs !== "nothing" && finding ? [recorded(finding)] : []));
   return { allowance: [...allowance, ...(measured.get(false) ?? [])], failures };
-}
-
-function newEntryRecords(base: Baseline, head: Baseline | undefined): EntryWidening[] {
-  const old = new Set(base.widenings.map(wideningLine));
-  return (head?.widenings ?? []).filter(
-    (record): record is EntryWidening => !isSettingWidening(record) && !old.has(wideningLine(record)),
-  );
-}
-
-function reasonFinder(
-  base: Baseline,
-  head: Baseline | undefined,
-  rules: Rule[],
-): (movement: Movement) => string | undefined {
-  const old = new Set(base.widenings.map(wideningLine));
-  const fresh = groupBy(newEntryRecords(base, head), keyOf);
-  return ({ entry, finding }) => {
-    const key = (finding ?? entry)!;
-    const rule = rules.find(({ name }) => name === key.rule)!;
-    const reaches = ({ to, exemption }: EntryWidening): boolean => {
-      if (!finding || to === undefined) return !finding && to === undefined;
-      if (finding.exemption || exemption) return Boolean(finding.exemption && exemption);
-      return rule.compare(to, finding.value) <= 0 || Boolean(rule.tolerates?.(to, finding.value));
-    };
-    // A record that only followed its entry to another key is not new.
-    const followed = (record: EntryWidening): boolean =>
-      entry !== undefined && old.has(wideningLine({ ...record, ...pickKey(entry) }));
-    return fresh.get(keyOf(key))?.find((record) => reaches(record) && !followed(record))?.reason;
-  };
-}
-
-function looserSettings(base: Baseline, head: Baseline | undefined, { settings, proofs }: Policy): Loosening[] {
-  const old = new Set(base.widenings.map(wideningLine));
-  const fresh = (head?.widenings ?? []).filter(isSettingWidening).filter((record) => !old.has(wideningLine(record)));
-  const looserThan = (from: Baseline["settings"]): SettingChange[] =>
-    compareSettings(from, settings, proofs).filter(({ tighter }) => !tighter);
-  return looserThan(base.settings).map((change) => {
-    const overlaps = ({ setting }: SettingChange): boolean => {
-      const shared = Math.min(setting.length, change.setting.length);
-      return sameJson(setting.slice(0, shared), change.setting.slice(0, shared));
-    };
-    const record = fresh.find(({ setting, to }) => !looserThan(withSetting(base.settings, setting, to)).some(overlaps));
-    return { change, reason: record?.reason };
-  });
 }
 
 /** Entries that allow more than the base's did, and more than a finding that is judged in its own right. */
@@ -126,7 +68,7 @@ function looserEntries(
   return judgeEntries(base.entries, after, rules, observation).filter(({ needs, entry, finding: claim }) => {
     if (needs !== "widen") return false;
     const others = accounted.get(keyOf((claim ?? entry)!)) ?? [];
-    const rule = rules.find(({ name }) => name === (claim ?? entry)!.rule)!;
+    const rule = ruleOf((claim ?? entry)!, rules)!;
     // A move within the slack passes as a finding, but its entry may not rise with it.
     const stands = (other: Movement): boolean =>
       claim && other.finding
@@ -138,15 +80,6 @@ function looserEntries(
     const at = others.findIndex(stands);
     return others.splice(at, at < 0 ? 0 : 1).length === 0;
   });
-}
-
-/** Entries that nothing backs. Only a new record of that very value is a reason, since `compare` cannot tell them apart. */
-function unbackedEntries(base: Baseline, head: Baseline | undefined, { policy, observation }: Reading): Loosening[] {
-  const records = groupBy(newEntryRecords(base, head), keyOf);
-  return overstatedEntries(base.entries, head?.entries ?? [], policy.rules, observation).map((finding) => ({
-    change: { change: "new", needs: "widen", finding },
-    reason: records.get(keyOf(finding))?.find(({ to }) => sameJson(to, finding.value))?.reason,
-  }));
 }
 
 /** A rule whose recorded version fell would pass for a new one, and let the next update record anything. */
@@ -176,22 +109,29 @@ export async function reviewBase(
   recall: Recall,
 ): Promise<BaseReview> {
   const { policy, observation } = reading;
-  const { allowance, failures } = settle(base);
+  const { allowance, failures } = heldAt(base);
   const { movements } = await review({ ...base.baseline, entries: allowance }, reading, recall);
-  const reasonOf = reasonFinder(base.baseline, head, policy.rules);
+  const reasons = new Reasons(base.baseline, head, policy);
   const debts = new Set(policy.rules.filter(({ kind }) => kind === "debt").map(({ name }) => name));
   const widened = [
     ...movements.filter(({ needs }) => needs === "widen"),
     ...escapes(base, reading, movements),
     ...looserEntries(base.baseline, head, reading, movements),
   ];
+  const unbacked = overstatedEntries(base.baseline.entries, head?.entries ?? [], policy.rules, observation);
   const uncovered = movements.filter(({ needs, finding }) => needs === "update" && debts.has(finding!.rule));
   return {
     loosenings: [
       ...olderVersions(base, head, policy),
-      ...looserSettings(base.baseline, head, policy),
-      ...widened.map((change) => ({ change, reason: reasonOf(change) })),
-      ...unbackedEntries(base.baseline, head, reading),
+      ...looserSettings(base.baseline.settings, policy.settings, policy.proofs).map((change) => ({
+        change,
+        reason: reasons.forSetting(change),
+      })),
+      ...widened.map((change) => ({ change, reason: reasons.forMovement(change) })),
+      ...unbacked.map((finding): Loosening => ({
+        change: { change: "new", needs: "widen", finding },
+        reason: reasons.forValue(finding),
+      })),
       ...uncovered.map((change) => ({ change, uncovered: true })),
     ],
     inherited(failing) {

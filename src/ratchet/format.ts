@@ -1,18 +1,20 @@
 import * as z from "zod";
 import { messageOf, PawlError } from "../errors.ts";
 import { groupBy } from "../groups.ts";
+import { parseJson } from "../json-text.ts";
 import { byCodePoint, canonical, isObject, membersOf, type Json, type JsonObject } from "../json.ts";
 import { lineAt } from "../text.ts";
 import { byKey, isSettingWidening, pickKey, type Baseline, type Entry, type Widening } from "./model.ts";
 
 const FORMAT_VERSION = 1;
-const MOST_IDENTICAL = 1_000_000;
+const MAX_ENTRIES = 1_000_000;
+const MAX_MIB = 256;
 
 function baselineSchema() {
   const json = z.custom<Json>((value) => value !== undefined, "a value is required");
   const key = { rule: z.string(), file: z.string(), subject: z.string(), variant: z.string().optional() };
   const record = { from: json.optional(), to: json.optional(), reason: z.string().regex(/\S/, "a reason is required") };
-  const count = z.int().min(1).max(MOST_IDENTICAL).optional();
+  const count = z.int().min(1).optional();
   return z.strictObject({
     version: z.literal(FORMAT_VERSION),
     gate: z.string(),
@@ -28,14 +30,20 @@ function baselineSchema() {
   });
 }
 
+function refuseLarge(source: string, entries: number, characters: number): void {
+  if (entries > MAX_ENTRIES || characters > MAX_MIB * 2 ** 20)
+    throw new PawlError("baseline", `${source} is over the limit of ${MAX_ENTRIES} entries or ${MAX_MIB} MiB`);
+}
+
 function readJson(text: string, source: string): unknown {
+  refuseLarge(source, 0, text.length);
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch (error) {
     const marker = /^(?:<{7}|={7}|>{7})/m.exec(text);
     const cause = marker
       ? `has merge conflict markers at line ${lineAt(text, marker.index)}; mend it with \`pawl resolve\``
-      : `is damaged (${text.trim() ? messageOf(error).split(/, [".]|\n/)[0] : "it is empty"}); restore it from git`;
+      : `is damaged (${messageOf(error)}); restore it from git`;
     throw new PawlError("baseline", `${source} ${cause}`);
   }
 }
@@ -53,6 +61,11 @@ export function parseBaseline(text: string, source: string): Baseline {
     throw new PawlError("baseline", `${source} is damaged at ${z.core.toDotPath(path) || "the top"}: ${message}`);
   }
   const { gate, rules, settings, widenings } = parsed.data;
+  refuseLarge(
+    source,
+    parsed.data.entries.reduce((sum, { count = 1 }) => sum + count, 0),
+    0,
+  );
   const entries: Entry[] = [];
   for (const entry of parsed.data.entries) for (let left = entry.count ?? 1; left > 0; left--) entries.push(entry);
   return { gate, rules, settings, entries, widenings };
@@ -103,5 +116,8 @@ export function printBaseline(baseline: Baseline): string {
     `"entries": ${block("[", entryLines(baseline.entries), "]", "  ")}`,
     `"widenings": ${block("[", widenings, "]", "  ")}`,
   ];
-  return `${block("{", members, "}", "")}\n`;
+  const text = `${block("{", members, "}", "")}\n`;
+  // What could not be read back is never written.
+  refuseLarge(`the new baseline of ${baseline.gate}`, baseline.entries.length, text.length);
+  return text;
 }

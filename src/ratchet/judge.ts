@@ -1,7 +1,8 @@
 import { groupBy, memoize } from "../groups.ts";
 import { sameJson } from "../json.ts";
 import { pickKey, type Entry, type Finding, type Observation, type Rule } from "./model.ts";
-import { pairByKey, pairMoved, type Matcher, type Pair } from "./pairing.ts";
+import { pairMoved } from "./moves.ts";
+import { pairByKey, type Matcher, type Pair } from "./pairing.ts";
 import { pairPieces } from "./splits.ts";
 
 /** How a subject differs from the baseline. */

@@ -4,10 +4,10 @@ import { groupBy } from "../groups.ts";
 import { sameJson, type Json, type JsonObject } from "../json.ts";
 import { entryOfClaim, judgeEntries } from "./claims.ts";
 import { wideningLine } from "./format.ts";
-import { keyOf, pickKey, type Baseline, type Entry, type Key, type Rule, type Widening } from "./model.ts";
+import { keyOf, pickKey, ruleOf, type Baseline, type Entry, type Key, type Rule, type Widening } from "./model.ts";
 import { remainingRecords } from "./records.ts";
 import type { Policy } from "./review.ts";
-import { compareSettings, withSetting, type Proofs } from "./settings.ts";
+import { compareSettings, looserSettings, withSetting, type Proofs } from "./settings.ts";
 
 /** The three versions of something. */
 export interface Sides<T> {
@@ -66,14 +66,14 @@ function mergeEntry(base: Entry, ours: Entry | undefined, theirs: Entry | undefi
 }
 
 /** Both sides may have added the same subject. They are then taken to mean the same findings, worst with worst. */
-function mergeAdded(ours: Entry[], theirs: Entry[], ruleOf: (key: Key) => Rule): Entry[] {
+function mergeAdded(ours: Entry[], theirs: Entry[], rules: Rule[]): Entry[] {
   const [mine, other] = [groupBy(ours, keyOf), groupBy(theirs, keyOf)];
   return [...new Set([...mine.keys(), ...other.keys()])].flatMap((key) => {
     const [a = [], b = []] = [mine, other].map((side) =>
-      side.get(key)?.toSorted((x, y) => ruleOf(x).compare(x.value, y.value)),
+      side.get(key)?.toSorted((x, y) => ruleOf(x, rules)!.compare(x.value, y.value)),
     );
     return (a.length > b.length ? a : b).map((entry, at) =>
-      a[at] && b[at] ? tighterOf(a[at], b[at], ruleOf(entry)) : entry,
+      a[at] && b[at] ? tighterOf(a[at], b[at], ruleOf(entry, rules)!) : entry,
     );
   });
 }
@@ -90,7 +90,7 @@ function mergeSettings({ base, ours, theirs }: Sides<JsonObject>, proofs: Proofs
     const value =
       path === setting ? to : path.reduce<Json | undefined>((inner, name) => (inner as JsonObject)[name], theirs);
     const candidate = withSetting(merged, path, value);
-    if (!contested || compareSettings(merged, candidate, proofs).every(({ tighter }) => tighter)) merged = candidate;
+    if (!contested || looserSettings(merged, candidate, proofs).length === 0) merged = candidate;
   }
   return merged;
 }
@@ -118,14 +118,13 @@ export function mergeBaselines(sides: Sides<Baseline>, known: Pick<Policy, "rule
   });
   const names = new Set(Object.values(pick("entries")).flatMap((entries: Entry[]) => entries.map(({ rule }) => rule)));
   const rules = [...names].map((name) => known.rules.find((rule) => rule.name === name) ?? unknownRule(name));
-  const ruleOf = (key: Key): Rule => rules.find(({ name }) => name === key.rule)!;
   // Counted entries are one object several times over, and each needs a fate of its own.
   const base = sides.base.entries.map((entry) => ({ ...entry }));
   const [ours, theirs] = [fatesOf(base, sides.ours.entries, rules), fatesOf(base, sides.theirs.entries, rules)];
-  const entries = mergeAdded(ours.added, theirs.added, ruleOf);
+  const entries = mergeAdded(ours.added, theirs.added, rules);
   const moves: [Key, Key][] = [];
   for (const entry of base) {
-    const merged = mergeEntry(entry, ours.of.get(entry), theirs.of.get(entry), ruleOf(entry));
+    const merged = mergeEntry(entry, ours.of.get(entry), theirs.of.get(entry), ruleOf(entry, rules)!);
     if (merged) entries.push(merged);
     if (merged && keyOf(merged) !== keyOf(entry)) moves.push([entry, pickKey(merged)]);
   }

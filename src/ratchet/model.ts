@@ -127,6 +127,16 @@ export function pickKey({ rule, file, subject, variant }: Key): Key {
   return { rule, file, subject, variant };
 }
 
+/** The entry that accepts a finding as it is. */
+export function entryOf(finding: Finding, observation: Observation): Entry {
+  return { ...pickKey(finding), value: finding.value, sketch: observation.sketch?.(finding) };
+}
+
+/** The rule of a finding, an entry or a record, if it is on. */
+export function ruleOf({ rule }: Key, rules: Rule[]): Rule | undefined {
+  return rules.find(({ name }) => name === rule);
+}
+
 /** The order of a baseline. */
 export function byKey(a: Key, b: Key): number {
   return (

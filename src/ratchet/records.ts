@@ -5,6 +5,7 @@ import {
   isSettingWidening,
   keyOf,
   pickKey,
+  ruleOf,
   type Baseline,
   type Entry,
   type EntryWidening,
@@ -13,7 +14,7 @@ import {
   type Widening,
 } from "./model.ts";
 import type { Policy } from "./review.ts";
-import { compareSettings, withSetting, type SettingChange } from "./settings.ts";
+import { looserSettings, withSetting, type SettingChange } from "./settings.ts";
 
 /** What the records are held against. */
 export interface Aftermath {
@@ -52,7 +53,7 @@ export function retire(baseline: Baseline, reason: string): Baseline {
 
 /** Whether the setting is still looser than it was before the record. */
 function stillLoosened({ setting, from }: SettingWidening, { settings, proofs }: Policy): boolean {
-  return compareSettings(withSetting(settings, setting, from), settings, proofs).some(({ tighter }) => !tighter);
+  return looserSettings(withSetting(settings, setting, from), settings, proofs).length > 0;
 }
 
 /** Keeps the records whose debt remains, under the key that it has now. */
@@ -63,7 +64,7 @@ export function remainingRecords(records: Widening[], { policy, entries, moves, 
   const remains = (record: EntryWidening): boolean => {
     if (record.exemption) return stillExempt(record);
     if (record.to === undefined) return true;
-    const rule = policy.rules.find(({ name }) => name === record.rule);
+    const rule = ruleOf(record, policy.rules);
     const isRepaid = ({ value }: Entry): boolean =>
       record.from !== undefined && rule !== undefined && rule.compare(record.from, value) <= 0;
     return !(recorded.get(keyOf(record)) ?? []).every(isRepaid);

@@ -49,7 +49,10 @@ export function checkValues(baseline: Baseline, rules: Rule[], source: string): 
   }
 }
 
-/** The keys that were worse than the baseline under the recorded settings too. */
+/**
+ * The keys that were worse than the baseline under the recorded settings too, even within their slack.
+ * If a lower slack uncovered those, each small step down would let an update record nearly a whole slack of growth.
+ */
 function refusedBy(earlier: Reading, baseline: Baseline, blocked: Movement[]): Set<string> {
   const now = new Map(blocked.map(({ finding }) => [keyOf(finding!), finding!.value]));
   const refused = judge(baseline.entries, earlier.observation, earlier.policy.rules).filter(

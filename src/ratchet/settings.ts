@@ -66,6 +66,11 @@ export function compareSettings(
   });
 }
 
+/** The settings that differ and are not provably tighter. */
+export function looserSettings(before: JsonObject, after: JsonObject, proofs: Proofs): SettingChange[] {
+  return compareSettings(before, after, proofs).filter(({ tighter }) => !tighter);
+}
+
 /** A copy of the settings with one of them replaced. */
 export function withSetting(settings: JsonObject, [name, ...rest]: string[], value: Json | undefined): JsonObject {
   if (name === undefined) return settings;

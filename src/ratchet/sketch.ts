@@ -53,23 +53,33 @@ export function similarity(a: string, b: string): number {
   let used = 0;
   let shared = 0;
   for (let bin = 0; bin < a.length; bin++) {
-    if (a[bin] === EMPTY && b[bin] === EMPTY) continue;
+    const isShared = a.charCodeAt(bin) === b.charCodeAt(bin);
+    if (isShared && a[bin] === EMPTY) continue;
     used++;
-    if (a[bin] === b[bin]) shared++;
+    if (isShared) shared++;
   }
   return used === 0 ? 0 : shared / used;
 }
 
+/** A number for each run of `width` bins that holds something, which tells its place and content. */
+function runsOf(whole: string, width: number): number[] {
+  const runs: number[] = [];
+  const blank = EMPTY.repeat(width);
+  for (const [side, end] of endsOf(whole).slice(0, 2).entries())
+    for (let bin = 0; bin + width <= Math.min(end.length, BINS); bin += width) {
+      let run = side * BINS + bin;
+      for (let at = bin; at < bin + width; at++) run = run * 128 + (end.charCodeAt(at) & 127);
+      if (!end.startsWith(blank, bin)) runs.push(run);
+    }
+  return runs;
+}
+
 /** Index keys, of which similar sketches share at least one. They save comparing every pair. */
-export function bandsOf(whole: string): string[] {
-  return endsOf(whole).flatMap((end, side) =>
-    Array.from({ length: BINS / 2 }, (_, band) => `${side}:${band}:${end.slice(band * 2, band * 2 + 2)}`).filter(
-      (band) => !band.endsWith(EMPTY + EMPTY),
-    ),
-  );
+export function bandsOf(whole: string): number[] {
+  return runsOf(whole, 2);
 }
 
 /** Index keys for what a sketch holds, one a bin. */
-export function marksOf(whole: string): string[] {
-  return Array.from(whole, (character, bin) => character + bin).filter((mark) => !mark.startsWith(EMPTY));
+export function marksOf(whole: string): number[] {
+  return runsOf(whole, 1);
 }

@@ -1,4 +1,5 @@
-import { addTo } from "../groups.ts";
+import { memoize } from "../groups.ts";
+import { Lookalikes } from "./lookalikes.ts";
 import type { Finding } from "./model.ts";
 import { orderedFindings, orderedPairs, type Matcher, type Pair } from "./pairing.ts";
 import { marksOf } from "./sketch.ts";
@@ -8,16 +9,13 @@ import { marksOf } from "./sketch.ts";
 const ALONE = 1 / 6;
 const TOGETHER = 0.6;
 const MOST_PIECES = 16;
-const CANDIDATES_PER_MARK = 64;
 
 /** The candidates that hold the lost marks. Each mark counts for one piece only, so a copy of a piece is none. */
-function piecesAmong(lost: string[], holdersOf: (mark: string) => Finding[]): Finding[] {
-  const held = new Map<Finding, string[]>();
-  for (const mark of lost) for (const holder of holdersOf(mark)) addTo(held, holder, mark);
+function piecesAmong(lost: number[], candidates: Finding[], marksIn: (finding: Finding) => number[]): Finding[] {
   const missing = new Set(lost);
   const shares: [Finding, number][] = [];
-  for (const [holder, marks] of [...held].toSorted(([, a], [, b]) => b.length - a.length)) {
-    const own = marks.filter((mark) => missing.delete(mark)).length;
+  for (const holder of candidates) {
+    const own = marksIn(holder).filter((mark) => missing.delete(mark)).length;
     if (own > 0 && shares.push([holder, own / lost.length]) === MOST_PIECES) break;
   }
   const together = missing.size <= lost.length * (1 - TOGETHER);
@@ -31,16 +29,15 @@ export function pairPieces(pairs: Pair[], free: Set<Finding>, { rule, sketch }: 
     ({ entry, finding }) => entry.sketch && (!finding || rule.compare(entry.value, finding.value) < 0),
   );
   if (shrunken.length === 0) return;
-  const index = new Map<string, Finding[]>();
-  for (const finding of orderedFindings(free))
-    for (const mark of marksOf(sketch(finding) ?? "")) addTo(index, mark, finding);
+  const marksIn = memoize((finding: Finding) => marksOf(sketch(finding) ?? ""));
+  const index = new Lookalikes(orderedFindings(free), free, marksIn);
   for (const pair of orderedPairs(shrunken)) {
     const { entry, finding } = pair;
-    const kept = new Set(marksOf((finding && sketch(finding)) ?? ""));
+    const kept = new Set(finding && marksIn(finding));
     const mayBePiece = (piece: Finding): boolean =>
-      free.has(piece) && piece.variant === entry.variant && rule.compare(entry.value, piece.value) < 0;
+      piece.variant === entry.variant && rule.compare(entry.value, piece.value) < 0;
     const lost = marksOf(entry.sketch!).filter((mark) => !kept.has(mark));
-    const pieces = piecesAmong(lost, (mark) => index.get(mark)?.slice(0, CANDIDATES_PER_MARK).filter(mayBePiece) ?? []);
+    const pieces = piecesAmong(lost, index.nearest(lost, mayBePiece), marksIn);
     const parts = finding ? [finding, ...pieces] : pieces;
     const excess = parts.reduce((sum, { value, limit }) => sum + rule.excess!(value, limit), 0);
     if (parts.length < 2 || excess > rule.excess(entry.value, parts[0]!.limit)) continue;

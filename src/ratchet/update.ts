@@ -1,5 +1,14 @@
 import type { Movement } from "./judge.ts";
-import { isSettingWidening, keyOf, pickKey, type Baseline, type Entry, type Key, type Widening } from "./model.ts";
+import {
+  entryOf,
+  isSettingWidening,
+  keyOf,
+  ruleOf,
+  type Baseline,
+  type Entry,
+  type Key,
+  type Widening,
+} from "./model.ts";
 import { isRemoval, recordOf, remainingRecords } from "./records.ts";
 import { versionsOf, type Reading, type Review } from "./review.ts";
 
@@ -13,14 +22,10 @@ export interface Acceptance {
 function entryAfter({ change, needs, entry, finding }: Movement, { policy, observation }: Reading): Entry | undefined {
   if (change === "same") return entry;
   if (!finding || finding.exemption) return undefined;
-  const rule = policy.rules.find(({ name }) => name === finding.rule)!;
+  const rule = ruleOf(finding, policy.rules)!;
   // A move within the slack keeps the recorded value, or small steps would add up.
   const withinSlack = entry && needs === "nothing" && rule.compare(entry.value, finding.value) > 0;
-  return {
-    ...pickKey(finding),
-    value: withinSlack ? entry.value : finding.value,
-    sketch: observation.sketch?.(finding),
-  };
+  return { ...entryOf(finding, observation), ...(withinSlack && { value: entry.value }) };
 }
 
 function carriedRecords(
