@@ -3,7 +3,7 @@ import type { Gate, GateContext, Level, Measurement, Sabotage } from "../../src/
 import { isObject, type JsonObject } from "../../src/json.ts";
 import type { Entry } from "../../src/ratchet/model.ts";
 import { tighterWhen, type Proof } from "../../src/ratchet/settings.ts";
-import type { BudgetFinding, Reading, Source } from "./source.ts";
+import type { BudgetFinding, Outcome, Source } from "./source.ts";
 import { metrics } from "./sources/metrics.ts";
 import { sarif } from "./sources/sarif.ts";
 import { sizes } from "./sources/sizes.ts";
@@ -21,7 +21,7 @@ interface Budget {
 }
 
 interface BudgetMeasurement extends Measurement<BudgetFinding> {
-  readings: [Budget, Reading][];
+  outcomes: [Budget, Outcome][];
 }
 
 function budgetsOf(config: Config): Budget[] {
@@ -51,15 +51,15 @@ async function measure(config: Config, { root, narrowing, progress }: GateContex
   const chosen = budgetsOf(config).filter((each) =>
     rulesOf(each).some(({ name }) => narrowing.rules?.has(name) ?? true),
   );
-  const readings: [Budget, Reading][] = [];
+  const outcomes: [Budget, Outcome][] = [];
   const examined: Record<string, number> = {};
   for (const each of chosen) {
     progress(`budget: ${each.name}`);
-    const reading = await SOURCES[each.section]!.read(each.name, each.options, root);
-    readings.push([each, reading]);
-    for (const [noun, count] of Object.entries(reading.examined)) examined[noun] = (examined[noun] ?? 0) + count;
+    const outcome = await SOURCES[each.section]!.read(each.name, each.options, root);
+    outcomes.push([each, outcome]);
+    for (const [noun, count] of Object.entries(outcome.examined)) examined[noun] = (examined[noun] ?? 0) + count;
   }
-  const findings = readings.flatMap(([, reading]) => reading.findings);
+  const findings = outcomes.flatMap(([, outcome]) => outcome.findings);
   const measured = new Set(chosen.flatMap(rulesOf).map(({ name }) => name));
   const files = findings.map(({ file }) => file);
   return {
@@ -68,14 +68,14 @@ async function measure(config: Config, { root, narrowing, progress }: GateContex
     sketch: (finding) => finding.sketch?.(),
     files,
     examined,
-    readings,
+    outcomes,
   };
 }
 
 /** Each fault is measured with its own budget alone, so that no other command runs again. */
 async function sabotages(_: Config, measurement: Measurement): Promise<Sabotage<Config>[]> {
-  return (measurement as BudgetMeasurement).readings.flatMap(([{ section, name, options }, reading]) =>
-    reading.faults().map(({ options: changed, ...fault }) => ({
+  return (measurement as BudgetMeasurement).outcomes.flatMap(([{ section, name, options }, outcome]) =>
+    outcome.faults().map(({ options: changed, ...fault }) => ({
       ...fault,
       config: { [section]: { [name]: { ...options, ...changed } } },
     })),
@@ -89,9 +89,9 @@ function levelOf({ rule, subject, value }: Entry, settings: JsonObject): Level |
 
 /** The gate on what other tools measure. */
 export function budget(): Gate<Config> {
-  const sections = Object.entries(SOURCES).map(([section, { schema }]) => [
+  const sections = Object.entries(SOURCES).map(([section, { schema, summary }]) => [
     section,
-    z.record(z.string(), schema).default({}),
+    z.record(z.string(), schema).default({}).describe(summary),
   ]);
   // How long a command may take has no bearing on the verdict.
   const withoutTimeouts = (named: Config[string]): JsonObject =>

@@ -1,6 +1,11 @@
+import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
+import { unescape as unescapeUrl } from "node:querystring";
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
+import { spellingOnDisk } from "../../src/config/disk.ts";
+import { memoize } from "../../src/groups.ts";
+import { parseJson } from "../../src/json-text.ts";
 
 /** One thing that a tool reported. */
 export interface Result {
@@ -67,19 +72,22 @@ function uriOf({ uri = "", uriBaseId }: Artifact, run: Run, depth = 0): string {
   return (base ? uriOf(base, run, depth + 1).replace(/[^/]$/, "$&/") : "") + uri;
 }
 
-function fileOf(result: RawResult, run: Run, root: string): string | undefined {
+function uriOfResult(result: RawResult, run: Run): string | undefined {
   const named = result.locations?.[0]?.physicalLocation?.artifactLocation;
   const artifact = named?.uri === undefined ? run.artifacts[named?.index ?? -1]?.location : named;
-  if (!artifact) return undefined;
-  const uri = uriOf(artifact, run).replace(/%(?![\da-f]{2})/gi, "%25");
-  const path = relative(
-    root,
-    resolve(root, uri.startsWith("file:") ? fileURLToPath(uri) : decodeURIComponent(uri.replaceAll("\\", "/"))),
-  );
+  return artifact && uriOf(artifact, run);
+}
+
+function fileAt(uri: string, root: string): string {
+  const url = uri.startsWith("file:") && uri.replace(/%(?![\da-f]{2})/gi, "%25");
+  const whole = resolve(root, url ? fileURLToPath(url) : unescapeUrl(uri.replaceAll("\\", "/")));
+  const isOutside = (path: string): boolean => path.startsWith(`..${sep}`) || isAbsolute(path);
+  let path = relative(root, whole);
+  // A tool may have reached the root through a link, as /tmp is on macOS.
+  if (isOutside(path) && existsSync(whole)) path = relative(root, realpathSync(whole));
   // A key that holds a path of one machine would be new on every other.
-  if (path.startsWith(`..${sep}`) || isAbsolute(path))
-    throw new Error(`${uri} is outside the root; make the log in this checkout`);
-  return path.replaceAll(sep, "/");
+  if (isOutside(path)) throw new Error(`${uri} is outside the root; make the log in this checkout`);
+  return spellingOnDisk(root, path.replaceAll(sep, "/"));
 }
 
 function textOf({ id = "", text, arguments: values }: RawResult["message"], rule: Descriptor | undefined): string {
@@ -87,12 +95,20 @@ function textOf({ id = "", text, arguments: values }: RawResult["message"], rule
   return values ? template.replace(/\{(\d+)\}/g, (hole, at: string) => values[Number(at)] ?? hole) : template;
 }
 
-function resultOf(result: RawResult, run: Run, root: string): Result {
+function resultsOf(run: Run, root: string): Result[] {
   const { name, rules } = run.tool.driver;
-  const { id = result.ruleId, index = result.ruleIndex } = result.rule ?? {};
-  const rule = rules[index ?? -1] ?? rules.find((each) => each.id === id);
-  const line = result.locations?.[0]?.physicalLocation?.region?.startLine ?? 1;
-  return { ruleId: id ?? rule?.id ?? name, file: fileOf(result, run, root), line, text: textOf(result.message, rule) };
+  const byId = new Map(rules.map((rule) => [rule.id, rule]));
+  const fileOf = memoize((uri: string | undefined) => (uri === undefined ? undefined : fileAt(uri, root)));
+  return run.results.filter(isOpen).map((result) => {
+    const { id = result.ruleId, index = result.ruleIndex } = result.rule ?? {};
+    const rule = rules[index ?? -1] ?? byId.get(id ?? "");
+    return {
+      ruleId: id ?? rule?.id ?? name,
+      file: fileOf(uriOfResult(result, run)),
+      line: Math.max(1, result.locations?.[0]?.physicalLocation?.region?.startLine ?? 1),
+      text: textOf(result.message, rule),
+    };
+  });
 }
 
 function isOpen({ kind, baselineState, suppressions }: RawResult): boolean {
@@ -102,13 +118,13 @@ function isOpen({ kind, baselineState, suppressions }: RawResult): boolean {
 
 /** The open results of a SARIF 2.1.0 log. It throws if the log is none, or says that its tool failed. */
 export function readResults(text: string, root: string): Result[] {
-  const parsed = logSchema().safeParse(JSON.parse(text));
+  const parsed = logSchema().safeParse(parseJson(text));
   if (!parsed.success)
     throw new Error(`${z.core.toDotPath(parsed.error.issues[0]!.path)}: ${parsed.error.issues[0]!.message}`);
   return parsed.data.runs.flatMap((run) => {
     const failed = run.invocations.find(({ executionSuccessful }) => !executionSuccessful);
     const [note] = failed ? [...failed.toolExecutionNotifications, ...failed.toolConfigurationNotifications] : [];
     if (failed) throw new Error(`${run.tool.driver.name} says that it failed${note ? `: ${note.message.text}` : ""}`);
-    return run.results.filter(isOpen).map((result) => resultOf(result, run, root));
+    return resultsOf(run, root);
   });
 }

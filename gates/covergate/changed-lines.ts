@@ -5,7 +5,8 @@ import { changedTally, gapsOf, type Part } from "./gaps.ts";
 import { fellByMore } from "./rules.ts";
 import { isTestFile } from "./sources.ts";
 import type { Survey } from "./survey.ts";
-import { percent, Shapes, sum, Units, WHOLE_LINE, type Tally } from "./units.ts";
+import { percent, sum, type Tally } from "./tally.ts";
+import { Shapes, Units, WHOLE_LINE } from "./units.ts";
 
 /** No report says which lines of such a file can run, so each that holds a word, outside a comment, counts as missed. */
 function unreportedUnits(text: string): Units {

@@ -1,8 +1,10 @@
-import { posix } from "node:path";
+import { realpathSync } from "node:fs";
+import { isAbsolute, posix, relative, resolve, sep } from "node:path";
+import { isFile } from "../../src/config/disk.ts";
 import { PawlError } from "../../src/errors.ts";
 import type { FileIndex } from "./file-index.ts";
-import { locate } from "./locate.ts";
-import { mergeInto, type FileCoverage, type Report } from "./report.ts";
+import { locate, type Location } from "./locate.ts";
+import { mergeRecords, type FileCoverage, type Report } from "./report.ts";
 import { isSource } from "./sources.ts";
 
 /** A report's name for a file that is not exactly one file here. */
@@ -42,21 +44,40 @@ function unmatched(report: Report, index: FileIndex): PawlError {
   return new PawlError("nothing-measured", lines.join("\n"));
 }
 
+/** Git lists nothing behind a link or in a submodule. Such a path means its target, and never a namesake. */
+function throughDisk(name: string, location: Location, root: string, index: FileIndex): Location {
+  const { found, expected } = location;
+  const isCut =
+    found.length > 0 &&
+    !isAbsolute(name) &&
+    !name.startsWith("../") &&
+    !found.some((path) => path.length >= name.length);
+  const onDisk = (isCut || found.length === 0 ? [...expected, name] : []).find((path) => isFile(root, path));
+  if (onDisk === undefined) return location;
+  const target = relative(root, realpathSync(resolve(root, onDisk))).replaceAll(sep, "/");
+  return index.all.has(target) ? { found: [target], expected: [] } : { found: [], expected };
+}
+
 /** Places and merges the reports. One of which no file is here is refused. */
 export function placeReports(reports: Report[], root: string, index: FileIndex): Coverage {
-  const coverage: Coverage = { files: new Map(), ambiguous: [], absent: [] };
+  const placed: [string, FileCoverage][] = [];
+  const ambiguous: Stray[] = [];
+  const absent: Stray[] = [];
   for (const report of reports) {
-    const locations = [...locate(report, root, index)];
-    if (locations.every(([, { found }]) => found.length === 0)) throw unmatched(report, index);
-    for (const [file, { found, expected }] of locations) {
+    const locations = [...locate(report, root, index)].map(([file, location]) => ({
+      file,
+      ...throughDisk(file.name, location, root, index),
+    }));
+    if (locations.every(({ found }) => found.length === 0)) throw unmatched(report, index);
+    for (const { file, found, expected } of locations) {
       const stray = { report: report.path, name: file.name };
-      if (found.length === 1) mergeInto(coverage.files, found[0]!, file);
+      if (found.length === 1) placed.push([found[0]!, file]);
       else if (file.lines.tally().total === 0) continue;
-      else if (found.length > 1) coverage.ambiguous.push({ ...stray, paths: found });
-      else coverage.absent.push({ ...stray, paths: expected });
+      else if (found.length > 1) ambiguous.push({ ...stray, paths: found });
+      else absent.push({ ...stray, paths: expected });
     }
   }
-  return coverage;
+  return { files: mergeRecords(placed), ambiguous, absent };
 }
 
 /** Refuses an ambiguous path that bears on a file which is judged. */

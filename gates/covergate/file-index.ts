@@ -1,4 +1,4 @@
-import { addTo } from "../../src/groups.ts";
+import { addTo, groupBy } from "../../src/groups.ts";
 import { readText, type Snapshot } from "../../src/repo/snapshot.ts";
 import { folderOf, joinPath } from "../../src/source/resolve/paths.ts";
 
@@ -9,11 +9,16 @@ export function endingsOf(path: string): string[] {
   return endings;
 }
 
+function fold(name: string): string {
+  return name.normalize().toLowerCase();
+}
+
 /** A repository's files, as a report may name them. */
 export class FileIndex {
   readonly all: Set<string>;
   readonly #snapshot: Snapshot;
   #byEnding: Map<string, string[]> | undefined;
+  #spellings: Map<string, string[]> | undefined;
   #modules: Map<string, string[]> | undefined;
 
   constructor(snapshot: Snapshot, files: string[]) {
@@ -30,12 +35,22 @@ export class FileIndex {
     return this.#byEnding.get(ending) ?? [];
   }
 
+  /** A path with each name spelt as it is here, where only letter case or the form of an accent differs, as on macOS and Windows. */
+  respell(path: string): string {
+    if (this.all.has(path)) return path;
+    const spellings = (this.#spellings ??= groupBy(new Set([...this.all].flatMap((file) => file.split("/"))), fold));
+    return path.replace(/[^/]+/g, (name) => {
+      const known = spellings.get(fold(name));
+      return known?.length === 1 ? known[0]! : name;
+    });
+  }
+
   /** Where a Go import path lies, by the longest module path that starts it. Another module's lies nowhere. */
   inGoModules(importPath: string): string[] | undefined {
     this.#modules ??= this.#readModules();
     for (let module = folderOf(importPath); module; module = folderOf(module)) {
       const folders = this.#modules.get(module);
-      if (folders) return folders.map((folder) => joinPath(folder, importPath.slice(module.length + 1)));
+      if (folders) return folders.map((folder) => this.respell(joinPath(folder, importPath.slice(module.length + 1))));
     }
     return this.#modules.size > 0 && /^[\w-]+(?:\.[\w-]+)+\//.test(importPath) ? [] : undefined;
   }

@@ -1,5 +1,6 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { filesOnDisk, isFile, spellingOnDisk } from "../../src/config/disk.ts";
 import { PawlError } from "../../src/errors.ts";
 import { joinPath } from "../../src/source/resolve/paths.ts";
 
@@ -18,14 +19,6 @@ const USUAL_PLACES = [
   ["build/logs/clover.xml", "clover.xml"],
 ];
 
-function isFile(root: string, path: string): boolean {
-  try {
-    return statSync(join(root, path)).isFile();
-  } catch {
-    return false;
-  }
-}
-
 /** `coverage.txt` is as often a table for people as it is a Go profile. */
 function isUsualReport(root: string, path: string): boolean {
   return isFile(root, path) && (!path.endsWith(".txt") || readFileSync(join(root, path)).includes("mode: "));
@@ -41,16 +34,14 @@ function usualReports(root: string, workspaces: Set<string>): string[] {
 }
 
 async function matching(root: string, pattern: string): Promise<string[]> {
-  if (isFile(root, pattern) || !/[*?[{(]/.test(pattern)) return [pattern];
+  const named = spellingOnDisk(root, pattern);
+  if (isFile(root, named) || !/[*?[{(]/.test(pattern)) return [named];
   if (!/[*?[(]/.test(pattern)) {
     // `shard-{1..4}.info` names four files, and each must be there.
     const { default: braces } = await import("braces");
-    return braces.expand(pattern);
+    return braces(pattern, { expand: true, rangeLimit: Infinity });
   }
-  // Reports are usually ignored by git, so they are looked for on the disk.
-  const { globby } = await import("globby");
-  const options = { cwd: root, dot: true, followSymbolicLinks: false, expandDirectories: false };
-  const found = await globby(pattern, { ...options, ignore: ["**/node_modules/**", "**/.git/**"] });
+  const found = await filesOnDisk(root, pattern, ["**/node_modules/**"]);
   if (found.length === 0) throw new PawlError("nothing-measured", `no report matches ${pattern}`);
   return found;
 }
@@ -62,7 +53,7 @@ export async function findReports(
   workspaces: Set<string>,
 ): Promise<string[]> {
   const paths = patterns ? [] : usualReports(root, workspaces);
-  for (const pattern of patterns ?? []) paths.push(...(await matching(root, pattern)));
+  for (const pattern of patterns ?? []) for (const path of await matching(root, pattern)) paths.push(path);
   if (paths.length > 0) return [...new Set(paths.map((path) => path.replace(/^\.\//, "")))].toSorted();
   throw new PawlError(
     "nothing-measured",

@@ -5,7 +5,8 @@ import type { Span } from "../../src/source/facts.ts";
 import { plural } from "../../src/text.ts";
 import type { Changes } from "./changes.ts";
 import { isTestFile } from "./sources.ts";
-import type { Metric, Tally, Units } from "./units.ts";
+import type { Metric, Tally } from "./tally.ts";
+import type { Units } from "./units.ts";
 
 /** One file's units of one metric. */
 export type Part = [path: string, units: Units];

@@ -1,11 +1,10 @@
-import type { Snapshot } from "../../src/repo/snapshot.ts";
-import { readText } from "../../src/repo/snapshot.ts";
+import { readText, type Snapshot } from "../../src/repo/snapshot.ts";
 import type { Listing } from "../../src/report/exhibits.ts";
 import { plural } from "../../src/text.ts";
 import type { Changes } from "./changes.ts";
 import type { Floor } from "./floors.ts";
 import { gapsOf, rankParts, type Part } from "./gaps.ts";
-import type { Metric } from "./units.ts";
+import type { Metric } from "./tally.ts";
 
 const CONTEXT = 2;
 const MOST_LINES = 20_000;

@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
 import { folderOf } from "../../src/source/resolve/paths.ts";
 import { endingsOf, type FileIndex } from "./file-index.ts";
-import { tidyPath, type FileCoverage, type Report } from "./report.ts";
+import type { FileCoverage, Report } from "./report.ts";
 
 /** Where one file of a report is. */
 export interface Location {
@@ -38,10 +38,10 @@ function withoutScheme(name: string): string {
 }
 
 /** The paths that a file's name may stand for, one for each `<source>` of the report. */
-function spellingsOf({ name }: FileCoverage, sources: string[]): string[] {
+function spellingsOf({ name }: FileCoverage, sources: string[], index: FileIndex): string[] {
   const path = withoutScheme(name);
   const folders = ABSOLUTE.test(path) || sources.length === 0 ? [""] : sources;
-  return [...new Set(folders.map((folder) => posix.join(folder, path)))];
+  return [...new Set(folders.map((folder) => index.respell(posix.join(folder, path))))];
 }
 
 function byStrength(a: Move, b: Move): number {
@@ -53,6 +53,7 @@ function byStrength(a: Move, b: Move): number {
 class Locator {
   readonly #index: FileIndex;
   readonly #root: string;
+  #speltRoot: string | undefined;
   /** The root and the folders down to the report's, each with its slash. */
   readonly #around = [""];
   readonly #moves = new Map<string, Move>();
@@ -61,7 +62,7 @@ class Locator {
 
   constructor(report: Report, root: string, index: FileIndex) {
     this.#index = index;
-    this.#root = `${tidyPath(root).replace(/\/$/, "")}/`;
+    this.#root = `${root.replaceAll("\\", "/").replace(/\/$/, "")}/`;
     const folder = folderOf(report.path);
     for (const name of folder ? folder.split("/") : []) this.#around.push(`${this.#around.at(-1)}${name}/`);
   }
@@ -73,7 +74,7 @@ class Locator {
 
   /** The ways of reading one path, each of which gets its vote. */
   propose(path: string, groups: string[]): Option[] {
-    if (path.startsWith(this.#root) || INSTALLED.test(path)) return [];
+    if (this.#fromRoot(path) !== undefined || INSTALLED.test(path)) return [];
     const options = new Map<string, Option>();
     const offer = (file: string, ending: string): void => {
       if (!options.has(file)) options.set(file, [file, this.#move(path, file, ending)]);
@@ -83,7 +84,9 @@ class Locator {
       for (const folder of this.#around) if (this.#index.all.has(folder + ending)) offer(folder + ending, ending);
     // A bare file name in common is no evidence, unless the report gives no more.
     const longest = endings.find((ending) => this.#index.endingIn(ending).length > 0);
-    if (longest !== undefined && (longest === path || longest.includes("/")))
+    const isEvidence = longest !== undefined && (longest === path || longest.includes("/"));
+    // What the report's own package has needs no weighing against every other package's namesake.
+    if (isEvidence && !this.#around.some((folder) => folder !== "" && options.has(folder + longest)))
       for (const file of this.#likeliest(this.#index.endingIn(longest), groups)) offer(file, longest);
     for (const [, move] of options.values()) {
       move.votes++;
@@ -104,7 +107,8 @@ class Locator {
   /** The paths that the strongest move gives. They need not exist: a deleted file must not become its namesake. */
   choose(path: string, options: Option[]): string[] {
     if (INSTALLED.test(path)) return [];
-    if (path.startsWith(this.#root)) return [path.slice(this.#root.length)];
+    const own = this.#fromRoot(path);
+    if (own !== undefined) return [own];
     const implied = endingsOf(path).flatMap((ending): Option[] => {
       const move = this.#anchors.get(path.slice(0, -ending.length));
       const file = move && !ABSOLUTE.test(ending) ? posix.join(move.on, ending) : undefined;
@@ -117,6 +121,14 @@ class Locator {
     const isRival = ([, move]: Option): boolean =>
       best[1].nearness === 0 && move.nearness === 0 && (move.needed || move.votes === best[1].votes);
     return [best, ...others.filter(isRival)].map(([file]) => file);
+  }
+
+  #fromRoot(path: string): string | undefined {
+    // Windows spells a drive's letter in either case.
+    const root = (this.#speltRoot ??= this.#index.respell(this.#root));
+    return path.slice(1).startsWith(root.slice(1)) && path[0]!.toLowerCase() === root[0]!.toLowerCase()
+      ? path.slice(root.length)
+      : undefined;
   }
 
   /** The files that share only their name with a path, by a move that other paths have shown. */
@@ -169,7 +181,7 @@ export function locate(report: Report, root: string, index: FileIndex): Map<File
   // Sources may be bogus, so a name that none of them leads anywhere is tried alone.
   for (const sources of report.sources.length > 0 ? [report.sources, []] : [[]]) {
     const open = files.filter((file) => !paths.get(file));
-    const spelled = open.map((file): [FileCoverage, string[]] => [file, spellingsOf(file, sources)]);
+    const spelled = open.map((file): [FileCoverage, string[]] => [file, spellingsOf(file, sources, index)]);
     for (const [file, led] of follow(spelled, new Locator(report, root, index)))
       if (led.length > 0) paths.set(file, led);
   }

@@ -12,7 +12,7 @@ import { floorsOf, floorTable, pathDetails, rowOf, type Floor } from "./floors.t
 import { listGaps } from "./gaps.ts";
 import { listingsOf } from "./listing.ts";
 import { survey, type Omission, type Survey } from "./survey.ts";
-import { percent, type Tally } from "./units.ts";
+import { percent, type Tally } from "./tally.ts";
 
 /** A measurement with what it was made from. */
 export interface CoverageMeasurement extends Measurement {
@@ -78,7 +78,7 @@ export async function measure(config: Config, context: GateContext): Promise<Cov
   const all = [...floors.map((floor) => floorFinding(floor, changes, limit)), ...omissions.map(omissionFinding)].map(
     (finding) => ({ ...finding, variant }),
   );
-  const paths = pathDetails(surveyed, floors);
+  const paths = pathDetails(floors);
   return {
     survey: surveyed,
     findings: [...all.filter(({ exemption }) => !exemption), ...(changed?.findings ?? [])],

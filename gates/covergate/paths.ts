@@ -1,5 +1,7 @@
-import { matchGlobs, type PathTest } from "../../src/config/globs.ts";
+import { globFault, matchGlobs, type PathTest } from "../../src/config/globs.ts";
 import { PawlError } from "../../src/errors.ts";
+import { groupBy, memoize } from "../../src/groups.ts";
+import { NOT_UTF8 } from "../../src/json-text.ts";
 import { CONFIG_FILE } from "../../src/repo/repo.ts";
 import { readText, type Snapshot } from "../../src/repo/snapshot.ts";
 import { folderOf } from "../../src/source/resolve/paths.ts";
@@ -15,6 +17,8 @@ export interface FloorPath {
   key: string;
   /** Where it was declared. Absent for one that covergate chose. */
   origin?: string;
+  /** A file or folder that has all that it holds, or empty for the root. */
+  stem: string;
   holds: PathTest;
 }
 
@@ -24,18 +28,30 @@ const MANIFEST =
 const ROOT_FILES = "./*";
 
 function declared(path: string, origin: string): FloorPath {
-  const key = path.replace(/^\.?\/+/, "").replace(/(?:^|\/)(?:\*\*(?:\/\*)?\/?)?$/, "") || ".";
-  return { path, key, origin, holds: matchGlobs([path]) };
+  const fault = globFault(path);
+  if (fault) throw new PawlError("config", `${origin}: ${fault}`);
+  const key =
+    path
+      .normalize()
+      .replace(/^\.?\/+/, "")
+      .replace(/(?:^|\/)(?:\*\*(?:\/\*)?\/?)?$/, "") || ".";
+  const stem = /^[\w .@/-]+(?=\/|$)/.exec(key)?.[0].replace(/(?:^|\/)\.\.?(?:\/.*|$)|\/\/.*/, "") ?? "";
+  return { path, key, origin, stem, holds: matchGlobs([path]) };
 }
 
 /** The paths of the config and of `sensitive:` bullets, each once. */
 export function declaredPaths(config: Config, snapshot: Snapshot): FloorPath[] {
-  const documents = [...config.declaredIn, ...snapshot.list((path) => AGENT_FILES.test(path)).toSorted()];
-  const known = (word: string): boolean => word !== "" && snapshot.list(matchGlobs([word])).some(isSource);
+  // A link is not listed, and these are often links to one shared file.
+  const linked = ["AGENTS.md", "CLAUDE.md"].filter((name) => readText(snapshot, name) !== undefined);
+  const agentFiles = new Set([...snapshot.list((path) => AGENT_FILES.test(path)), ...linked]);
+  const documents = [...config.declaredIn, ...[...agentFiles].toSorted()];
+  const known = memoize(
+    (word: string) => word !== "" && !globFault(word) && snapshot.list(matchGlobs([word])).some(isSource),
+  );
   const bullets = documents.flatMap((document) => {
     const text = readText(snapshot, document);
     if (text === undefined) throw new PawlError("config", `cannot read ${document}, which should declare paths`);
-    if (text.includes("\0")) throw new PawlError("config", `${document} is not UTF-8 text`);
+    if (text.includes("\0")) throw new PawlError("config", `cannot read ${document}: ${NOT_UTF8}`);
     const found = sensitiveBullets(text, known);
     if (found.length === 0 && config.declaredIn.includes(document))
       throw new PawlError("config", `${document} is under declaredIn, but has no bullet like "- sensitive: src/auth"`);
@@ -60,8 +76,20 @@ export function usualPaths(files: string[], workspaces: Set<string>): FloorPath[
     return folder;
   });
   return [...new Set(homes)].toSorted().map((folder): FloorPath => {
-    if (folder === "") return { path: ROOT_FILES, key: ROOT_FILES, holds: (file) => !file.includes("/") };
+    if (folder === "") return { path: ROOT_FILES, key: ROOT_FILES, stem: "", holds: (file) => !file.includes("/") };
     const prefix = `${folder}/`;
-    return { path: folder, key: folder, holds: (file) => file.startsWith(prefix) };
+    return { path: folder, key: folder, stem: folder, holds: (file) => file.startsWith(prefix) };
   });
+}
+
+/** Finds the paths that hold a file, without asking each of thousands. */
+export function holdersAmong(paths: FloorPath[]): (file: string) => FloorPath[] {
+  const byStem = groupBy(paths, ({ stem }) => stem);
+  return (file) => {
+    const holders: FloorPath[] = [];
+    for (let stem = file; ; stem = folderOf(stem)) {
+      for (const path of byStem.get(stem) ?? []) if (path.holds(file)) holders.push(path);
+      if (stem === "") return holders;
+    }
+  };
 }

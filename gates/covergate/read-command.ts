@@ -3,17 +3,15 @@ import type { Answer } from "../../src/gate.ts";
 import { byCodePoint } from "../../src/json.ts";
 import { plural } from "../../src/text.ts";
 import { readReports } from "./read-report.ts";
-import { mergeInto, type FileCoverage } from "./report.ts";
-import { METRICS, percent, sum, type Tally } from "./units.ts";
+import { mergeRecords } from "./report.ts";
+import { METRICS, percent, sum, unitOf, type Tally } from "./tally.ts";
 
 /** `covergate read`: the counts in some reports, merged by the paths that they spell. */
 export function readCommand(paths: string[], asked: unknown = "lines"): Answer {
   const metric = METRICS.find((each) => each === asked);
   if (!metric) throw new PawlError("usage", `--metric must be one of ${METRICS.join(", ")}`);
   const reports = readReports(process.cwd(), paths, [metric]);
-  const merged = new Map<string, FileCoverage>();
-  for (const report of reports) for (const [path, file] of report.files) mergeInto(merged, path, file);
-  const files = [...merged]
+  const files = [...mergeRecords(reports.flatMap((report) => [...report.files]))]
     .map(([path, file]) => ({ path, ...file[metric].tally() }))
     .toSorted((a, b) => byCodePoint(a.path, b.path));
   const whole = sum(files);
@@ -23,13 +21,12 @@ export function readCommand(paths: string[], asked: unknown = "lines"): Answer {
   const row = (covered: unknown, total: unknown, share: string, name: string): string =>
     `${String(covered).padStart(width)}  ${String(total).padStart(width)}  ${share.padStart(7)}  ${name}`;
   const counts = (tally: Tally, name: string): string => row(tally.covered, tally.total, percent(tally), name);
-  const unit = reports.every(({ format }) => format === "go") ? "statements" : metric;
   return {
     data: { metric, ...whole, reports: reports.map(({ path, format }) => ({ path, format })), files },
     lines: [
       row("covered", "total", "share", "file"),
       ...files.map((file) => counts(file, file.path)),
-      counts(whole, `${unit} in ${plural(files.length, "file")}`),
+      counts(whole, `${unitOf(metric, reports)} in ${plural(files.length, "file")}`),
     ],
   };
 }

@@ -1,14 +1,18 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { resolve } from "node:path";
 import { isAbsent, messageOf, PawlError } from "../../src/errors.ts";
+import { NOT_UTF8 } from "../../src/json-text.ts";
 import { decode } from "../../src/text.ts";
 import { FORMATS } from "./formats/formats.ts";
 import { readPieces } from "./formats/pieces.ts";
 import { Report } from "./report.ts";
-import { Malformed, Shapes, type Metric } from "./units.ts";
+import { Malformed } from "./malformed.ts";
+import type { Metric } from "./tally.ts";
+import { Shapes } from "./units.ts";
 
 const START_BYTES = 64 * 1024;
 const XML_PROLOG = /^(?:\s|<\?[^]*?\?>|<!--[^]*?-->|<!DOCTYPE[^>[]*(?:\[[^\]]*\]\s*)?>)*/;
+const GZIP = Buffer.from([0x1f, 0x8b]);
 const BOM = Buffer.from("\ufeff");
 
 function readOpen(descriptor: number, path: string, shapes: Shapes, wants: Set<Metric>): Report {
@@ -17,7 +21,8 @@ function readOpen(descriptor: number, path: string, shapes: Shapes, wants: Set<M
   const start = decode(bytes).replace(XML_PROLOG, "");
   if (start === "") throw new Malformed("it is empty");
   const format = FORMATS.find((each) => each.recognises(start));
-  if (!format && start.includes("\0")) throw new Malformed("it is not UTF-8 text");
+  if (!format && bytes.indexOf(GZIP) === 0) throw new Malformed("it is compressed; unpack it first");
+  if (!format && start.includes("\0")) throw new Malformed(NOT_UTF8);
   if (!format) throw new Malformed(`it is in none of the formats ${FORMATS.map(({ name }) => name).join(", ")}`);
   const report = new Report(path, format.name, shapes, wants);
   const body = bytes.subarray(bytes.indexOf(BOM) === 0 ? BOM.length : 0);

@@ -1,5 +1,8 @@
 import { PawlError } from "../../src/errors.ts";
-import { METRICS, Units, type Metric, type Shapes } from "./units.ts";
+import { addTo } from "../../src/groups.ts";
+import { Malformed } from "./malformed.ts";
+import { METRICS, type Metric } from "./tally.ts";
+import { Units, type Shapes } from "./units.ts";
 
 /** What the reports say of one source file. */
 export interface FileCoverage extends Record<Metric, Units> {
@@ -12,6 +15,10 @@ export interface FileCoverage extends Record<Metric, Units> {
   checksums: number[];
 }
 
+const MAX_PATH = 4096;
+const MAX_BRANCHES_A_LINE = 65_535;
+const MAX_COUNTED_BRANCHES = 10_000_000;
+
 /** The first four characters of a checksum in base 64, as a small integer. */
 export function shortChecksum(text: string): number {
   return (text.charCodeAt(0) << 21) | (text.charCodeAt(1) << 14) | (text.charCodeAt(2) << 7) | text.charCodeAt(3);
@@ -19,6 +26,8 @@ export function shortChecksum(text: string): number {
 
 /** A path with forward slashes and no leading `./`. */
 export function tidyPath(path: string): string {
+  if (path.length > MAX_PATH) throw new Malformed(`it has a path of over ${MAX_PATH} characters`);
+  if (path.includes("\ufffd")) throw new Malformed(`the path ${path} is not UTF-8 text; save the report as UTF-8`);
   return path
     .trim()
     .replaceAll("\\", "/")
@@ -36,6 +45,7 @@ export class Report {
   readonly files = new Map<string, FileCoverage>();
   /** The folders that Cobertura says its paths start from. */
   readonly sources: string[] = [];
+  #countedBranches = 0;
 
   constructor(path: string, format: string, shapes: Shapes, wants: Set<Metric>) {
     this.path = path;
@@ -56,21 +66,42 @@ export class Report {
     }
     return file;
   }
+
+  /** Adds branches of which a format gives only the counts. Merging them keeps the best count, never the sum. */
+  countBranches({ branches }: FileCoverage, line: number, covered: number, total: number): void {
+    if (!(covered >= 0 && covered <= total && Number.isInteger(covered) && Number.isInteger(total)))
+      throw new Malformed(`line ${line} has ${covered} of ${total} branches covered`);
+    this.#countedBranches += total;
+    if (total > MAX_BRANCHES_A_LINE || this.#countedBranches > MAX_COUNTED_BRANCHES)
+      throw new Malformed(
+        `it counts over ${MAX_BRANCHES_A_LINE} branches on a line, or ${MAX_COUNTED_BRANCHES} in all`,
+      );
+    for (let at = 0; at < total; at++) branches.add(line, this.shapes.id(String(at)), at < covered);
+  }
 }
 
-/** Merges a file's record into what is known of its path. Formats agree only on what a line is. */
-export function mergeInto(merged: Map<string, FileCoverage>, path: string, file: FileCoverage): void {
-  const known = merged.get(path);
-  if (!known) return void merged.set(path, file);
-  const named = (each: FileCoverage): boolean =>
-    each.format === "go" || each.branches.tally().total + each.functions.tally().total > 0;
-  if (known.format !== file.format && (named(known) || named(file))) {
-    const formats = [known.format, file.format].toSorted().join(" and ");
+/** Formats agree only on what a line is. */
+function hasOwnUnits({ format, branches, functions }: FileCoverage): boolean {
+  return format === "go" || branches.tally().total + functions.tally().total > 0;
+}
+
+function merged(path: string, records: FileCoverage[]): FileCoverage {
+  const formats = [...new Set(records.map(({ format }) => format))].toSorted();
+  if (formats.length > 1 && records.some(hasOwnUnits))
     throw new PawlError(
       "measurement",
-      `${path} is reported in both ${formats}, whose statements, branches and functions cannot be paired; use one format for it`,
+      `${path} is reported in ${formats.join(" and ")}, whose statements, branches and functions cannot be paired; use one format for it`,
     );
-  }
-  for (const metric of METRICS) known[metric].absorb(file[metric]);
-  for (const number of file.checksums) known.checksums.push(number);
+  return records.reduce((first, other) => {
+    for (const metric of METRICS) first[metric].absorb(other[metric]);
+    for (const number of other.checksums) first.checksums.push(number);
+    return first;
+  });
+}
+
+/** One record for each path. All of a path's are judged together, so that their order cannot matter. */
+export function mergeRecords(records: [path: string, file: FileCoverage][]): Map<string, FileCoverage> {
+  const byPath = new Map<string, FileCoverage[]>();
+  for (const [path, file] of records) addTo(byPath, path, file);
+  return new Map([...byPath].map(([path, files]) => [path, merged(path, files)]));
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Level } from "../../src/gate.ts";
 import type { Entry, Rule } from "../../src/ratchet/model.ts";
 import type { Config } from "./config.ts";
-import type { Metric, Tally } from "./units.ts";
+import type { Metric, Tally } from "./tally.ts";
 
 const SLACK_PRECISION = 1_000_000;
 

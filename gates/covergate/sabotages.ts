@@ -27,9 +27,9 @@ function unrunReports({ reports }: Survey, root: string): Edits {
 }
 
 /** A new source under a floor, with the paths to declare for it if every floor is a single file's. */
-function untestedFile(config: Config, { files, paths }: Survey): { file: string; paths: string[] } {
+function untestedFile(config: Config, { files, holdersOf }: Survey): { file: string; paths: string[] } {
   const excluded = matchGlobs(config.exclude);
-  const hasFloor = (file: string): boolean => paths.some(({ holds }) => holds(file));
+  const hasFloor = (file: string): boolean => holdersOf(file).length > 0;
   const held = [...files.keys()].filter(hasFloor);
   const siblings = held
     .flatMap((file) =>

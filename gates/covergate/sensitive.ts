@@ -20,7 +20,10 @@ const FENCE = /^\s*(`{3,}|~{3,})/;
 /** A document's lines, with those of code blocks and comments made blank. */
 function proseLines(text: string): string[] {
   let fence: string | undefined;
-  const uncommented = text.replace(/<!--[^]*?-->/g, (comment) => comment.replace(/.+/g, ""));
+  // Past the last end of a comment, each `<!--` would search the rest in vain.
+  const end = text.lastIndexOf("-->") + "-->".length;
+  const uncommented =
+    text.slice(0, end).replace(/<!--[^]*?-->/g, (comment) => comment.replace(/.+/g, "")) + text.slice(end);
   return uncommented.split(/\r\n?|\n/).map((line) => {
     const mark = FENCE.exec(line)?.[1];
     const inside = fence !== undefined || mark !== undefined;

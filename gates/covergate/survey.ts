@@ -1,4 +1,5 @@
-import { posix } from "node:path";
+import { existsSync, lstatSync } from "node:fs";
+import { join, posix } from "node:path";
 import { matchGlobs } from "../../src/config/globs.ts";
 import { PawlError } from "../../src/errors.ts";
 import type { GateContext } from "../../src/gate.ts";
@@ -10,7 +11,7 @@ import type { Config } from "./config.ts";
 import { examples, placeReports, refuseAmbiguous, type Coverage } from "./coverage.ts";
 import { FileIndex } from "./file-index.ts";
 import { findReports } from "./find-reports.ts";
-import { declaredPaths, usualPaths, workspacesOf, type FloorPath } from "./paths.ts";
+import { declaredPaths, holdersAmong, usualPaths, workspacesOf, type FloorPath } from "./paths.ts";
 import { readReports } from "./read-report.ts";
 import type { FileCoverage, Report } from "./report.ts";
 import { hasIgnoreHint, holdingsOf, isPackageConfig, isSource, isTestFile } from "./sources.ts";
@@ -30,6 +31,7 @@ export interface Survey {
   /** The reported files that are not excluded. */
   files: Map<string, FileCoverage>;
   paths: FloorPath[];
+  holdersOf(file: string): FloorPath[];
   /** Where no path is declared, the source folders that get no floor because no report has them. */
   unmeasured: string[];
   omissions: Omission[];
@@ -37,11 +39,27 @@ export interface Survey {
 
 const INSTALLED = /(?:^|\/)node_modules\//;
 
-function noData({ path, origin, holds }: FloorPath, listed: string[], kept: string[], coverage: Coverage): PawlError {
+/** Why git lists nothing at a place that is on the disk. */
+function unlistedCause(root: string, stem: string): string {
+  for (let place = stem; place; place = folderOf(place)) {
+    if (!existsSync(join(root, place))) continue;
+    if (lstatSync(join(root, place)).isSymbolicLink()) return `: ${place} is a link, so name its target`;
+    if (existsSync(join(root, place, ".git"))) return `: ${place} is a repository of its own, so run covergate there`;
+  }
+  return "";
+}
+
+function noData(
+  { path, origin, stem, holds }: FloorPath,
+  root: string,
+  listed: string[],
+  kept: string[],
+  coverage: Coverage,
+): PawlError {
   const here = kept.filter(holds);
   const subject = `${path} (${origin})`;
   if (here.length === 0) {
-    const cause = listed.some(holds) ? "matches only excluded files" : "matches no file";
+    const cause = listed.some(holds) ? "matches only excluded files" : `matches no file${unlistedCause(root, stem)}`;
     return new PawlError("nothing-measured", `${subject} ${cause}`);
   }
   const lines = [
@@ -81,13 +99,15 @@ export async function survey(config: Config, context: GateContext, changes: Chan
   const usual = (among: string[]): FloorPath[] => usualPaths(among.filter(isOwn), workspaces);
   const doubtful = coverage.ambiguous.flatMap((stray) => stray.paths).filter((path) => !excluded(path));
   const paths = declared.length > 0 ? declared : usual([...measured, ...doubtful]);
-  const hasFloor = (path: string): boolean => paths.some(({ holds }) => holds(path));
+  const holdersOf = holdersAmong(paths);
+  const hasFloor = (path: string): boolean => holdersOf(path).length > 0;
   const judged = (path: string): boolean =>
     !excluded(path) && (hasFloor(path) || (config.changedLines !== undefined && changes.has(path)));
 
   refuseAmbiguous(coverage, judged);
-  const idle = declared.find(({ holds }) => !measured.some(holds));
-  if (idle) throw noData(idle, listed, kept, coverage);
+  const withData = new Set(measured.flatMap(holdersOf));
+  const idle = declared.find((path) => !withData.has(path));
+  if (idle) throw noData(idle, root, listed, kept, coverage);
   if (paths.length === 0)
     throw new PawlError("nothing-measured", "the reports have data only on tests and on generated or excluded files");
   context.progress("covergate: comparing the reports with the sources");
@@ -101,5 +121,5 @@ export async function survey(config: Config, context: GateContext, changes: Chan
     return holding === "nothing" ? [] : [{ path, exemption: holding === "generated" ? holding : foreign(path) }];
   });
   const unmeasured = declared.length > 0 ? [] : usual(left.filter((path) => !hasFloor(path))).map(({ path }) => path);
-  return { snapshot, reports, files, paths, unmeasured, omissions };
+  return { snapshot, reports, files, paths, holdersOf, unmeasured, omissions };
 }

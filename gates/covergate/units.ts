@@ -1,14 +1,6 @@
+import { Malformed } from "./malformed.ts";
 import { Slab } from "./slab.ts";
-
-/** What a floor can count. For a Go profile, `lines` counts statements. */
-export const METRICS = ["lines", "branches", "functions"] as const;
-export type Metric = (typeof METRICS)[number];
-
-/** How many units ran, and how many there are. */
-export type Tally = { covered: number; total: number };
-
-/** A report that cannot be read as it stands. Whoever opened the file adds its name. */
-export class Malformed extends Error {}
+import type { Tally } from "./tally.ts";
 
 /** What tells a unit from the others on its line, and how far it reaches. */
 export interface Shape {
@@ -61,15 +53,9 @@ export class Units {
   }
 
   add(line: number, shape: number, ran: boolean): void {
-    if (!(line >= 0 && line < MAX_LINE && Number.isInteger(line))) throw new Malformed(`${line} is no line number`);
+    if (!(line >= 0 && line < MAX_LINE && Number.isInteger(line)))
+      throw new Malformed(`${line} is no line number below ${MAX_LINE}`);
     this.#push(line * PER_LINE + shape * 2 + (ran ? 1 : 0));
-  }
-
-  /** Adds branches of which a format gives only the counts. Merging them keeps the best count, never the sum. */
-  addCounted(line: number, covered: number, total: number): void {
-    if (!(covered >= 0 && covered <= total && total <= 0xffff))
-      throw new Malformed(`line ${line} has ${covered} of ${total} branches covered`);
-    for (let at = 0; at < total; at++) this.add(line, this.#shapes.id(String(at)), at < covered);
   }
 
   absorb(other: Units): void {
@@ -128,17 +114,4 @@ export class Units {
     this.#size = kept;
     this.#ordered = true;
   }
-}
-
-/** The sum of several tallies. */
-export function sum(tallies: Tally[]): Tally {
-  return tallies.reduce((a, b) => ({ covered: a.covered + b.covered, total: a.total + b.total }), {
-    covered: 0,
-    total: 0,
-  });
-}
-
-/** A share to two decimals, rounded down so that only complete coverage reads 100%. */
-export function percent({ covered, total }: Tally): string {
-  return total === 0 ? "no data" : `${Math.floor((covered * 10_000) / total) / 100}%`;
 }

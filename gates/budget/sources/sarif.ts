@@ -1,26 +1,35 @@
 import { readFileSync, statSync } from "node:fs";
-import { join, sep } from "node:path";
+import { join, resolve, sep } from "node:path";
 import * as z from "zod";
+import { isFile } from "../../../src/config/disk.ts";
 import { messageOf, PawlError } from "../../../src/errors.ts";
 import { memoize } from "../../../src/groups.ts";
 import { sketch } from "../../../src/ratchet/sketch.ts";
-import { commandOutput, commandShape } from "../../../src/repo/command.ts";
+import { commandOutput } from "../../../src/repo/command.ts";
 import { CONFIG_FILE } from "../../../src/repo/repo.ts";
 import { decode } from "../../../src/text.ts";
 import { readResults, type Result } from "../sarif-log.ts";
-import type { BudgetFinding, Fault, Source } from "../source.ts";
+import { commandSettings, type BudgetFinding, type Fault, type Source } from "../source.ts";
 
 const LONGEST_SUBJECT = 160;
 const CONTEXT_LINES = 3;
+// A minified file is one line, which each of its results would sketch anew.
+const LONGEST_LINE = 1000;
+const MAX_MIB = 256;
 const PLANTED_LOG = "pawl-planted.sarif";
 
+const settings = commandSettings("SARIF or writes `file`");
 const schema = z
   .strictObject({
-    ...commandShape(),
-    file: z.string().min(1).optional(),
-    exitCodes: z.array(z.int()).min(1).optional(),
+    command: settings.command.optional().describe(settings.command.description!),
+    timeout: settings.timeout,
+    file: z.string().min(1).optional().describe("The log to read. If there is a command too, it must write this file."),
+    exitCodes: z
+      .array(z.int())
+      .min(1)
+      .optional()
+      .describe("The exit codes with which the command has done its work; 0 and 1 if absent."),
   })
-  .partial({ command: true })
   .refine(({ command, file }) => command ?? file, "give a command that prints SARIF, a file that holds it, or both");
 
 type Options = z.output<typeof schema>;
@@ -35,13 +44,15 @@ async function logOf(
   { command, timeout, file, exitCodes = [0, 1] }: Options,
   root: string,
 ): Promise<string> {
-  const path = join(root, file ?? "");
+  const path = resolve(root, file ?? "");
   const before = changedAt(path);
   const printed = command && (await commandOutput({ command, timeout }, root, exitCodes));
   if (file === undefined) return printed!.trim();
   const after = changedAt(path);
   if (after === undefined) throw new PawlError("nothing-measured", `${file}, the SARIF log of ${name}, is missing`);
   if (command && after === before) throw new PawlError("measurement", `the command of ${name} did not write ${file}`);
+  if (!isFile(root, file) || statSync(path).size > MAX_MIB * 2 ** 20)
+    throw new PawlError("measurement", `${file}, the SARIF log of ${name}, is not a file of at most ${MAX_MIB} MiB`);
   return decode(readFileSync(path));
 }
 
@@ -51,27 +62,21 @@ function findingOf(
   root: string,
   linesOf: (file: string) => string[],
 ): BudgetFinding {
-  const message = `${ruleId}: ${
-    text
-      .replaceAll(root + sep, "")
-      .replaceAll(root, ".")
-      .trim()
-      .split(/\r?\n/)[0]
-  }`;
+  const [summary = ""] = text
+    .replaceAll(root + sep, "")
+    .replaceAll(root, ".")
+    .trim()
+    .normalize()
+    .split(/\r?\n/, 1);
   // Numbers in a message are often lines or counts, which move while the finding stays.
-  const subject =
-    ruleId +
-    message
-      .slice(ruleId.length)
-      .replace(/\b\d+\b/g, "#")
-      .slice(0, LONGEST_SUBJECT);
-  // Each word carries the tool's rule, so that a finding can only move to one of its own kind.
-  const content = (): string =>
-    linesOf(file)
-      .slice(Math.max(0, line - 1 - CONTEXT_LINES), line + CONTEXT_LINES)
-      .join(" ") || subject;
-  const salted = (): string => content().replace(/\w+/g, (word) => ruleId.replace(/\W/g, "") + word);
-  return { rule: name, file, line, subject, value: 1, message, sketch: () => sketch(salted()) };
+  const subject = ruleId + `: ${summary}`.replace(/\b\d+\b/g, "#").slice(0, LONGEST_SUBJECT);
+  const sketchOf = (): string => {
+    const lines = linesOf(file).slice(Math.max(0, line - 1 - CONTEXT_LINES), line + CONTEXT_LINES);
+    const content = lines.map((each) => each.slice(0, LONGEST_LINE)).join(" ") || subject;
+    // Each word carries the tool's rule, so that a finding can only move to one of its own kind.
+    return sketch(content.replace(/\w+/g, `${ruleId.replace(/\W/g, "")}$&`));
+  };
+  return { rule: name, file, line, subject, value: 1, message: `${ruleId}: ${summary}`, sketch: sketchOf };
 }
 
 function faultOf(name: string, log: string): Fault {
@@ -87,23 +92,19 @@ function faultOf(name: string, log: string): Fault {
 
 /** Any tool's findings, as SARIF. */
 export const sarif: Source<Options> = {
+  summary: "Budgets, by name, that hold another tool's findings as debt.",
   schema,
   rules: (name) => [{ name, kind: "debt", version: 1, value: z.literal(1), compare: () => 0, crossFile: true }],
   async read(name, options, root) {
     const log = await logOf(name, options, root);
     const linesOf = memoize((file: string) =>
-      statSync(join(root, file), { throwIfNoEntry: false })?.isFile()
-        ? decode(readFileSync(join(root, file))).split("\n")
-        : [],
+      isFile(root, file) ? decode(readFileSync(join(root, file))).split("\n") : [],
     );
     try {
       const findings = readResults(log, root).map((result) => findingOf(name, result, root, linesOf));
       return { findings, examined: { logs: 1 }, faults: () => [faultOf(name, log)] };
     } catch (error) {
-      throw new PawlError(
-        "measurement",
-        `the SARIF log of ${name} cannot be used: ${log ? messageOf(error) : "it is empty"}`,
-      );
+      throw new PawlError("measurement", `the SARIF log of ${name} cannot be used: ${messageOf(error)}`);
     }
   },
 };

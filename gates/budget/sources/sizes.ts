@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import * as z from "zod";
+import { filesOnDisk } from "../../../src/config/disk.ts";
 import { globList } from "../../../src/config/globs.ts";
 import { PawlError } from "../../../src/errors.ts";
 import { byCodePoint } from "../../../src/json.ts";
@@ -15,9 +16,9 @@ const NAMED = 5;
 const AT_ONCE = 8;
 
 const schema = z.strictObject({
-  files: globList().min(1),
-  exclude: globList().optional(),
-  gzip: z.boolean().default(false),
+  files: globList().min(1).describe("The files to add up, ignored ones included. Each glob must match."),
+  exclude: globList().optional().describe("Files to leave out of the total."),
+  gzip: z.boolean().default(false).describe("Count each file as it is after gzip at level 9."),
   slack: slackSchema(),
 });
 
@@ -31,27 +32,17 @@ async function gzippedSize(path: string): Promise<number> {
   return size;
 }
 
-/** Built files are usually ignored by git, so these come from the disk. */
 async function filesOf(name: string, { files, exclude = [] }: Options, root: string): Promise<string[]> {
-  const { globby } = await import("globby");
-  // A link to a file counts, since it is served as that file.
-  const isFile = (path: string): boolean => statSync(join(root, path), { throwIfNoEntry: false })?.isFile() === true;
-  const ignore = [...exclude, ".git/**"];
-  const lists = await Promise.all(
-    files.map((glob) =>
-      globby(glob, { cwd: root, dot: true, ignore, followSymbolicLinks: false, onlyFiles: false }).then((paths) =>
-        paths.filter(isFile),
-      ),
-    ),
-  );
+  const lists = await Promise.all(files.map((glob) => filesOnDisk(root, glob, exclude)));
   const idle = files.find((_, at) => lists[at]!.length === 0);
   if (idle !== undefined)
     throw new PawlError("nothing-measured", `no files match "${idle}" in the size budget ${name}; is it built?`);
-  return [...new Set(lists.flat().map((path) => path.replace(/^\.\//, "")))];
+  return [...new Set(lists.flat())];
 }
 
 /** The total size of the files that some globs match. */
 export const sizes: Source<Options> = {
+  summary: "Budgets, by name, on the total size of some files.",
   schema,
   rules: (name, options) => [levelRule(name, options)],
   async read(name, options, root) {

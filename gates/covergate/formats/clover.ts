@@ -3,13 +3,13 @@ import { WHOLE_LINE } from "../units.ts";
 import type { Format } from "./format.ts";
 import { readXml, type Attributes } from "./xml.ts";
 
-function readCondition(file: FileCoverage, line: number, attributes: Attributes, { shapes }: Report): void {
+function readCondition(file: FileCoverage, line: number, attributes: Attributes, report: Report): void {
   const yes = attributes.number("truecount", 0);
   const no = attributes.number("falsecount", 0);
   // Istanbul, which alone gives a count here, means the branches taken and missed. Clover means the runs of each arm.
-  if (attributes.raw("count") !== undefined) return file.branches.addCounted(line, yes, yes + no);
-  file.branches.add(line, shapes.id("true"), yes > 0);
-  file.branches.add(line, shapes.id("false"), no > 0);
+  if (attributes.raw("count") !== undefined) return report.countBranches(file, line, yes, yes + no);
+  file.branches.add(line, report.shapes.id("true"), yes > 0);
+  file.branches.add(line, report.shapes.id("false"), no > 0);
 }
 
 function readLine(file: FileCoverage, attributes: Attributes, report: Report): void {
@@ -26,7 +26,7 @@ function readLine(file: FileCoverage, attributes: Attributes, report: Report): v
 /** Clover XML. A file's `name` is its whole path only when it has no `path`. */
 export const clover: Format = {
   name: "clover",
-  recognises: (start) => /^<coverage\b[^>]*>(?:\s|<!--[^]*?-->)*<(?:test)?project\b/.test(start),
+  recognises: (start) => /^<coverage\b[^>]*>(?:\s|<!--(?:(?!-->)[^])*-->)*<(?:test)?project\b/.test(start),
   read(pieces, report) {
     let file: FileCoverage | undefined;
     readXml(pieces, {

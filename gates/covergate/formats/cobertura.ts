@@ -20,11 +20,11 @@ function lineOf(attributes: Attributes, { wants }: Report): Line {
   return { number: attributes.number("number"), ran: attributes.number("hits") > 0, branches };
 }
 
-function addLine(file: FileCoverage, { number, ran, branches }: Line): void {
+function addLine(file: FileCoverage, { number, ran, branches }: Line, report: Report): void {
   if (number === 0) return;
   file.lines.add(number, WHOLE_LINE, ran);
   const counts = branches && /\((\d+)\/(\d+)\)/.exec(branches);
-  if (counts) file.branches.addCounted(number, Number(counts[1]), Number(counts[2]));
+  if (counts) report.countBranches(file, number, Number(counts[1]), Number(counts[2]));
 }
 
 function addMethod({ file, method, methodLines }: OpenClass, { wants, shapes }: Report): void {
@@ -52,7 +52,7 @@ export const cobertura: Format = {
           if (open?.method) open.methodLines.push(lineOf(attributes, report));
           else if (open) {
             open.hasLines = true;
-            addLine(open.file, lineOf(attributes, report));
+            addLine(open.file, lineOf(attributes, report), report);
           }
         },
       },
@@ -63,7 +63,7 @@ export const cobertura: Format = {
           open.method = undefined;
         },
         class() {
-          if (open && !open.hasLines) for (const line of open.methodLines) addLine(open.file, line);
+          if (open && !open.hasLines) for (const line of open.methodLines) addLine(open.file, line, report);
           open = undefined;
         },
       },

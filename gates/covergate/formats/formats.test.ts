@@ -2,16 +2,15 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Project } from "../../../test/project.ts";
 import { readReports } from "../read-report.ts";
-import { mergeInto } from "../report.ts";
-import { METRICS } from "../units.ts";
+import { mergeRecords } from "../report.ts";
+import { METRICS } from "../tally.ts";
 import { FORMATS } from "./formats.ts";
 
 /** Each file's lines, branches and functions, as "covered/total". */
 function read(texts, metrics = METRICS, folder = new Project()) {
   const files = Object.fromEntries([texts].flat().map((text, at) => [`report${at}`, text]));
-  const merged = new Map();
-  for (const report of readReports(folder.write(files).root, Object.keys(files), metrics))
-    for (const [path, file] of report.files) mergeInto(merged, path, file);
+  const reports = readReports(folder.write(files).root, Object.keys(files), metrics);
+  const merged = mergeRecords(reports.flatMap((report) => [...report.files]));
   const shown = (file) => metrics.map((metric) => Object.values(file[metric].tally()).join("/")).join(" ");
   return Object.fromEntries([...merged].map(([path, file]) => [path, shown(file)]));
 }
@@ -187,5 +186,5 @@ test("long files that are reported in turns keep their own lines", () => {
 test("two formats merge for lines, and are refused for branches", () => {
   const both = ["SF:/ci/a.ts\nDA:3,1\nBRDA:2,0,0,1\nend_of_record", SAMPLES.istanbul[0]];
   expect(read(both, ["lines"])).toEqual({ "/ci/a.ts": "2/3" });
-  expect(() => read(both)).toThrow("both istanbul and lcov");
+  expect(() => read(both)).toThrow("in istanbul and lcov");
 });

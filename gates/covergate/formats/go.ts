@@ -3,7 +3,7 @@ import type { Format } from "./format.ts";
 import { badRecord, eachLine } from "./pieces.ts";
 
 const MODE = /^mode: *(?:set|count|atomic)\s*$/m;
-const BLOCK = /^(.+):(\d+)\.(\d+),(\d+)\.(\d+) (\d+) (\d+)$/;
+const BLOCK = /^(.+):(\d{1,9})\.(\d{1,9}),(\d{1,9})\.(\d{1,9}) (\d{1,9}) (\d+)$/;
 
 /** What `go test -coverprofile` writes. A block weighs as many statements as it holds. */
 export const go: Format = {

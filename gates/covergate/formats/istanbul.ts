@@ -1,6 +1,7 @@
 import { isObject } from "../../../src/json.ts";
 import type { Report } from "../report.ts";
-import { Malformed, WHOLE_LINE } from "../units.ts";
+import { Malformed } from "../malformed.ts";
+import { WHOLE_LINE } from "../units.ts";
 import type { Format } from "./format.ts";
 import { jsonMembers } from "./json-members.ts";
 
@@ -10,7 +11,7 @@ type Located = { loc?: Location; decl?: Location; line?: number; type?: string }
 
 /** One file's record. Checking a large report against a schema would take longer than reading it. */
 interface FileData {
-  path?: string;
+  path?: unknown;
   statementMap: Record<string, Location>;
   s: Record<string, number>;
   fnMap?: Record<string, Located>;
@@ -37,24 +38,31 @@ function eachPlace(records: Record<string, Located>, add: (id: string, line: num
   }
 }
 
+/** A count that went wrong in a merge is NaN, which JSON spells `null`. */
+function ran(count: number | null = null): boolean {
+  if (count !== null && typeof count !== "number")
+    throw new Malformed(`the count ${JSON.stringify(count).slice(0, 80)} is not a number`);
+  return count !== null && count > 0;
+}
+
 function readFile(name: string, data: FileData, report: Report): void {
   const { shapes, wants } = report;
-  const { lines, functions, branches } = report.file(data.path ?? name);
+  const { lines, functions, branches } = report.file(typeof data.path === "string" ? data.path : name);
   // Ids are nearly always 0, 1, 2 and so on, and an index is much faster to look up than a string.
   const counts = Object.values(data.s);
   const ids = counts.every((_, id) => id in data.s) ? counts.keys() : Object.keys(data.s);
   for (const id of ids) {
     const line = data.statementMap[id]?.start?.line;
     if (typeof line !== "number") throw new Malformed(`statement ${id} of ${name} has no line`);
-    lines.add(line, WHOLE_LINE, data.s[id]! > 0);
+    lines.add(line, WHOLE_LINE, ran(data.s[id]));
   }
   if (wants.has("functions"))
-    eachPlace(data.fnMap ?? {}, (id, line, label) => functions.add(line, shapes.id(label), (data.f?.[id] ?? 0) > 0));
+    eachPlace(data.fnMap ?? {}, (id, line, label) => functions.add(line, shapes.id(label), ran(data.f?.[id])));
   if (!wants.has("branches")) return;
   eachPlace(data.branchMap ?? {}, (id, line, label) => {
     const arms = data.b?.[id];
     if (!Array.isArray(arms)) throw new Malformed(`branch ${id} of ${name} has no counts`);
-    for (const [arm, count] of arms.entries()) branches.add(line, shapes.id(`${label} ${arm}`), count > 0);
+    for (const [arm, count] of arms.entries()) branches.add(line, shapes.id(`${label} ${arm}`), ran(count));
   });
 }
 

@@ -21,7 +21,7 @@ export const jacoco: Format = {
       file?.lines.add(number, WHOLE_LINE, attributes.number("ci", 0) > 0);
       if (!wants.has("branches")) return;
       const covered = attributes.number("cb", 0);
-      file?.branches.addCounted(number, covered, covered + attributes.number("mb", 0));
+      if (file) report.countBranches(file, number, covered, covered + attributes.number("mb", 0));
     };
     const methods: Record<string, (attributes: Attributes) => void> = {
       class(attributes) {

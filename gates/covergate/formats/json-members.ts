@@ -1,5 +1,6 @@
 import { messageOf } from "../../../src/errors.ts";
-import { Malformed } from "../units.ts";
+import { MAX_DEPTH, TOO_DEEP } from "../../../src/json-text.ts";
+import { Malformed } from "../malformed.ts";
 
 const QUOTE = 0x22;
 const COMMA = 0x2c;
@@ -27,8 +28,9 @@ class Splitter {
       const byte = bytes[at];
       if (byte === QUOTE) inString = !inString;
       else if (inString) at += byte === BACKSLASH ? 1 : 0;
-      else if (byte === OPEN || byte === OPEN_LIST) depth++;
-      else if (byte === CLOSE || byte === CLOSE_LIST) depth--;
+      else if (byte === OPEN || byte === OPEN_LIST) {
+        if (++depth > MAX_DEPTH) throw new Malformed(TOO_DEEP);
+      } else if (byte === CLOSE || byte === CLOSE_LIST) depth--;
       else if (depth === 1 && byte === COMMA) break;
     }
     this.#depth = depth;
@@ -41,7 +43,7 @@ function parse(text: string): [string, unknown][] {
   try {
     return Object.entries(JSON.parse(text) as object);
   } catch (error) {
-    throw new Malformed(`its JSON is truncated or damaged: ${messageOf(error)}`);
+    throw new Malformed(`its JSON is truncated or damaged: ${messageOf(error).replace(/\s+/g, " ")}`);
   }
 }
 

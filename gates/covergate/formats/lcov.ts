@@ -1,6 +1,7 @@
 import { addTo } from "../../../src/groups.ts";
 import { shortChecksum, type FileCoverage, type Report } from "../report.ts";
-import { Malformed, WHOLE_LINE } from "../units.ts";
+import { Malformed } from "../malformed.ts";
+import { WHOLE_LINE } from "../units.ts";
 import type { Format } from "./format.ts";
 import { badRecord, eachLine } from "./pieces.ts";
 
@@ -123,8 +124,9 @@ class LcovReader {
   #end(): void {
     for (const [name, lines] of this.#declared) {
       const calls = this.#called.get(name) ?? [];
+      const anyRan = calls.includes(true);
       for (const [at, line] of lines.entries()) {
-        const ran = calls.length === lines.length ? calls[at]! : calls.includes(true);
+        const ran = calls.length === lines.length ? calls[at]! : anyRan;
         this.#file!.functions.add(line, this.#report.shapes.id(name), ran);
       }
     }
@@ -136,7 +138,7 @@ class LcovReader {
 /** The tracefile of lcov, which most languages' tools can write. */
 export const lcov: Format = {
   name: "lcov",
-  recognises: (start) => /^(?:#.*\s+)*(?:TN|SF):/.test(start),
+  recognises: (start) => /^(?:#.*[\r\n]\s*)*(?:TN|SF):/.test(start),
   read(pieces, report) {
     const reader = new LcovReader(report);
     eachLine(pieces("\n"), (bytes, start, end) => reader.take(bytes, start, end));

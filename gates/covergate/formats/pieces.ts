@@ -1,5 +1,5 @@
 import { readSync } from "node:fs";
-import { Malformed } from "../units.ts";
+import { Malformed } from "../malformed.ts";
 
 const PIECE_BYTES = 256 * 1024;
 const MAX_PIECE_MIB = 64;

@@ -1,6 +1,7 @@
 import { decodeXML } from "entities/decode";
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
-import { Malformed } from "../units.ts";
+import { MAX_DEPTH, TOO_DEEP } from "../../../src/json-text.ts";
+import { Malformed } from "../malformed.ts";
 import type { Pieces } from "./format.ts";
 
 /** The attributes of the element that has just opened. They are valid until the handler returns. */
@@ -28,6 +29,9 @@ interface Kind {
   text: ((text: string) => void) | undefined;
 }
 
+const MAX_ATTRIBUTES = 1000;
+const MAX_TAG_MIB = 4;
+
 function damaged(cause: string): Malformed {
   return new Malformed(`its XML is truncated or damaged: ${cause}`);
 }
@@ -37,8 +41,7 @@ function damaged(cause: string): Malformed {
  * so none becomes a string until it is asked for.
  */
 class XmlReader implements TokenizerCallbacks, Attributes {
-  readonly #handlers: XmlHandlers;
-  readonly #kinds = new Map<string, Kind>();
+  readonly #kinds: Map<string, Kind>;
   readonly #stack: Kind[] = [];
   /** The part of the document in hand, and its offset. */
   #window = "";
@@ -51,13 +54,17 @@ class XmlReader implements TokenizerCallbacks, Attributes {
   #used = 0;
   #content: string | undefined;
 
-  constructor(handlers: XmlHandlers) {
-    this.#handlers = handlers;
+  constructor({ open, close, text = {} }: XmlHandlers) {
+    const names = Object.keys({ ...open, ...close, ...text });
+    this.#kinds = new Map(
+      names.map((name) => [name, { name, open: open[name], close: close[name], text: text[name] }]),
+    );
   }
 
   /** Moves on to the next piece, keeping a tag that the last one cut. */
   advance(piece: string): void {
     const kept = this.#tagStart < 0 ? "" : this.#window.slice(this.#tagStart - this.#base);
+    if (kept.length > MAX_TAG_MIB * 2 ** 20) throw damaged(`a tag is still open after ${MAX_TAG_MIB} MiB`);
     this.#base += this.#window.length - kept.length;
     this.#window = kept + piece;
   }
@@ -89,6 +96,7 @@ class XmlReader implements TokenizerCallbacks, Attributes {
   }
 
   onattribname(start: number, end: number): void {
+    if (this.#used === MAX_ATTRIBUTES * 4) throw damaged(`a tag has over ${MAX_ATTRIBUTES} attributes`);
     this.#bounds[this.#used++] = start;
     for (let rest = 0; rest < 3; rest++) this.#bounds[this.#used++] = end;
   }
@@ -100,7 +108,7 @@ class XmlReader implements TokenizerCallbacks, Attributes {
   }
 
   onopentagend(): void {
-    this.#stack.push(this.#open());
+    if (this.#stack.push(this.#open()) > MAX_DEPTH) throw new Malformed(TOO_DEEP);
   }
 
   onselfclosingtag(): void {
@@ -168,14 +176,7 @@ class XmlReader implements TokenizerCallbacks, Attributes {
   }
 
   #kindOf(name: string): Kind {
-    let kind = this.#kinds.get(name);
-    if (!kind) {
-      const own = <T>(table: Record<string, T> = {}): T | undefined =>
-        Object.hasOwn(table, name) ? table[name] : undefined;
-      kind = { name, open: own(this.#handlers.open), close: own(this.#handlers.close), text: own(this.#handlers.text) };
-      this.#kinds.set(name, kind);
-    }
-    return kind;
+    return this.#kinds.get(name) ?? { name, open: undefined, close: undefined, text: undefined };
   }
 
   #spells(name: string, start: number, end: number): boolean {
