@@ -76,7 +76,7 @@ export class Report {
       throw new Malformed(
         `it counts over ${MAX_BRANCHES_A_LINE} branches on a line, or ${MAX_COUNTED_BRANCHES} in all`,
       );
-    for (let at = 0; at < total; at++) branches.add(line, this.shapes.id(String(at)), at < covered);
+    for (let at = 0; at < total; at++) branches.add(line, this.shapes.ordinal(at), at < covered);
   }
 }
 

@@ -26,6 +26,12 @@ export class Shapes {
   /** Where those units are kept. */
   readonly slab = new Slab();
   readonly #ids = new Map<string, number>();
+  readonly #ordinals: number[] = [];
+
+  /** The shape of a unit that is known only as the first, second and so on of its line. */
+  ordinal(at: number): number {
+    return (this.#ordinals[at] ??= this.id(String(at)));
+  }
 
   id(label: string, shape = PLAIN): number {
     let id = this.#ids.get(label);

@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 /** Whether a path from the root is a file, or a link to one. */
 export function isFile(root: string, path: string): boolean {
   try {
-    return statSync(resolve(root, path)).isFile();
+    return statSync(resolve(root, path), { throwIfNoEntry: false })?.isFile() === true;
   } catch {
     return false;
   }

@@ -55,26 +55,38 @@ function byMerit(a: Offer, b: Offer): number {
   return Number(b.keptName) - Number(a.keptName) || b.score - a.score || byKey(a.finding, b.finding);
 }
 
-function pairEdited(pairs: Pair[], free: Set<Finding>, matcher: Matcher): void {
-  if (pairs.length === 0) return;
-  const traitsOf = (key: Key, sketch = ""): Trait[] => [shortName(key), ...bandsOf(sketch)];
-  const index = new Lookalikes([...free], free, (finding) => traitsOf(finding, matcher.sketch(finding)));
+/** Lets each pair take the best of its candidates, the best offers first. */
+function pairBest(pairs: Pair[], candidatesOf: (entry: Entry) => Finding[], free: Set<Finding>, matcher: Matcher): void {
   const offersTo = (pair: Pair): Offer[] => {
     const { entry } = pair;
     const offers: Offer[] = [];
-    for (const finding of index.nearest(traitsOf(entry, entry.sketch))) {
-      const score = likeness(entry, finding, matcher);
+    for (const finding of candidatesOf(entry)) {
+      const score = free.has(finding) ? likeness(entry, finding, matcher) : 0;
       if (score >= MOVED) offers.push({ pair, finding, keptName: entry.subject === finding.subject, score });
     }
     return offers.toSorted(byMerit).slice(0, OFFERS_PER_PAIR);
   };
-  const offers = pairs.flatMap(offersTo).toSorted(byMerit);
+  const offers = unsettled(pairs).flatMap(offersTo).toSorted(byMerit);
   for (const { pair, finding } of offers) if (!pair.finding && free.has(finding)) settle(pair, finding, free);
   // Those whose best offers all went to others choose again from what is left.
   for (const pair of unsettled([...new Set(offers.map((offer) => offer.pair))])) {
     const [best] = offersTo(pair);
     if (best) settle(pair, best.finding, free);
   }
+}
+
+/** Tries the one finding that has an entry's name before any search by content. */
+function pairEdited(pairs: Pair[], free: Set<Finding>, matcher: Matcher): void {
+  const named = groupBy(free, shortName);
+  const soleNamesake = (entry: Entry): Finding[] => {
+    const namesakes = named.get(shortName(entry));
+    return namesakes?.length === 1 ? namesakes : [];
+  };
+  pairBest(pairs, soleNamesake, free, matcher);
+  if (pairs.every(({ finding }) => finding)) return;
+  const traitsOf = (key: Key, sketch = ""): Trait[] => [shortName(key), ...bandsOf(sketch)];
+  const index = new Lookalikes([...free], free, (finding) => traitsOf(finding, matcher.sketch(finding)));
+  pairBest(pairs, (entry) => index.nearest(traitsOf(entry, entry.sketch)), free, matcher);
 }
 
 /** Settles the pairs whose content is found under another key. */
@@ -84,7 +96,7 @@ export function pairMoved(pairs: Pair[], free: Set<Finding>, matcher: Matcher): 
   for (const [variant, group] of groupBy(sketched, ({ entry }) => entry.variant)) {
     const candidates = new Set(orderedFindings(freeOf.get(variant) ?? []));
     pairUnedited(group, candidates, matcher);
-    pairEdited(unsettled(group), candidates, matcher);
+    pairEdited(group, candidates, matcher);
     for (const { finding } of group) if (finding) free.delete(finding);
   }
 }
