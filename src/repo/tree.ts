@@ -1,8 +1,10 @@
-import { readFileSync } from "node:fs";
+import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isAbsent, messageOf, PawlError } from "../errors.ts";
+import { memoize } from "../groups.ts";
 import { decode } from "../text.ts";
 import type { Git } from "./git.ts";
+import { throughLinks } from "./links.ts";
 import { CONFIG_FILE, type Repo } from "./repo.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { openCommit, openIndex } from "./stored.ts";
@@ -45,8 +47,13 @@ export function workingTree({ root, git, cache }: Repo): Tree {
       try {
         return decode(readFileSync(join(root, path)));
       } catch (error) {
-        if (isAbsent(error)) return undefined;
-        throw new PawlError("config", `cannot read ${path}: ${messageOf(error)}`);
+        const isDangling =
+          (error as NodeJS.ErrnoException).code === "ENOENT" && lstatSync(join(root, path), { throwIfNoEntry: false });
+        if (isAbsent(error) && !isDangling) return undefined;
+        throw new PawlError(
+          "config",
+          `cannot read ${path}: ${isDangling ? "it is a link whose target is missing" : messageOf(error)}`,
+        );
       }
     },
     prepare: () => void list().catch(() => {}),
@@ -58,12 +65,17 @@ export function workingTree({ root, git, cache }: Repo): Tree {
 /** The files of a commit, or those that are `STAGED`. `prefix` is the root's path from the top level in that commit. */
 export function storedTree(git: Git, revision: string, prefix: string): Tree {
   let files: Promise<Snapshot> | undefined;
-  const texts = new Map<string, string | undefined>();
+  const commit = revision === STAGED ? "" : revision;
+  const objects = new Map<string, Buffer | undefined>();
+  const textOf = memoize((path: string) => {
+    const bytes = throughLinks(git, commit, prefix + path, objects.get(path));
+    return bytes && decode(bytes);
+  });
   const text = (path: string, others: string[] = []): string | undefined => {
-    const paths = texts.has(path) ? [] : [...new Set([path, ...others])].filter((each) => !texts.has(each));
-    const blobs = git.objects(paths.map((each) => `${revision === STAGED ? "" : revision}:${prefix}${each}`));
-    for (const [at, each] of paths.entries()) texts.set(each, blobs[at] && decode(blobs[at]));
-    return texts.get(path);
+    const paths = objects.has(path) ? [] : [...new Set([path, ...others])].filter((each) => !objects.has(each));
+    const blobs = git.objects(paths.map((each) => `${commit}:${prefix}${each}`));
+    for (const [at, each] of paths.entries()) objects.set(each, blobs[at]);
+    return textOf(path);
   };
   const snapshot = (): Promise<Snapshot> =>
     (files ??= revision === STAGED ? openIndex(git) : openCommit(git, revision, prefix));
