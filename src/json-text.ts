@@ -6,7 +6,7 @@ import { lineAt } from "./text.ts";
 export const MAX_DEPTH = 200;
 
 /** Why a text with a NUL in it is refused. */
-export const NOT_UTF8 = "it is not UTF-8 text (Windows PowerShell's `>` writes UTF-16); save it as UTF-8";
+export const NOT_UTF8 = "it is not UTF-8 text, which it must be; Windows PowerShell's `>` writes UTF-16";
 
 /** Why a text past `MAX_DEPTH` is refused. */
 export const TOO_DEEP = `it nests deeper than the limit of ${MAX_DEPTH} levels`;

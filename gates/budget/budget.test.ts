@@ -13,14 +13,17 @@ describe("metrics", () => {
   const start = () =>
     initialised({ "stats.json": { any: { count: 100 }, score: 0.8 }, ...budgeted({ metrics: { stats } }) });
 
-  test.each([
-    [{ any: { count: 110 }, score: 0.7 }, []],
-    [{ any: { count: 50 }, score: 0.9 }, []],
-    [{ any: { count: 111 }, score: 0.69 }, ["worse stats pawl.json any.count", "worse stats.score pawl.json score"]],
-    [{ score: 0.8 }, ["gone stats pawl.json any.count"]],
-    [{ any: { count: 100, more: 1 }, score: 0.8 }, ["new stats pawl.json any.more"]],
-  ])("%j", (printed, rows) => {
-    expect(blocking(start().write({ "stats.json": printed }).json("pawl budget"))).toEqual(rows);
+  test("each is held in its direction and within its slack, and may neither vanish nor appear unrecorded", () => {
+    const repo = start();
+    const rowsOf = (printed) => blocking(repo.write({ "stats.json": printed }).json("pawl budget"));
+    expect(rowsOf({ any: { count: 110 }, score: 0.7 })).toEqual([]);
+    expect(rowsOf('\ufeff\r\n{"any":{"count":50},\r\n"score":0.9}\r\n')).toEqual([]);
+    expect(rowsOf({ any: { count: 111 }, score: 0.69 })).toEqual([
+      "worse stats pawl.json any.count",
+      "worse stats.score pawl.json score",
+    ]);
+    expect(rowsOf({ score: 0.8 })).toEqual(["gone stats pawl.json any.count"]);
+    expect(rowsOf({ any: { count: 100, more: 1 }, score: 0.8 })).toEqual(["new stats pawl.json any.more"]);
   });
 
   test("a changed command is a widening, and less slack is not", () => {
@@ -88,6 +91,16 @@ test.each([
     { metrics: { m: { command: node("console.log(JSON.stringify({ a: NaN }))") } } },
     /a is null/,
   ],
+  [
+    "a metric that is printed twice",
+    { metrics: { m: { command: node(`console.log('{"a":9,"a":1}')`) } } },
+    /"a" appears twice/,
+  ],
+  [
+    "two metrics of one name",
+    { metrics: { m: { command: node(`console.log('{"a.b":9,"a":{"b":1}}')`) } } },
+    /named a.b/,
+  ],
   ["an empty glob", { sizes: { s: { files: ["pawl.json", "dist/**"] } } }, /no files match "dist\/\*\*"/],
   ["an empty log", { sarif: { s: { command: node("") } } }, /it is empty/],
   [
@@ -154,7 +167,7 @@ describe("SARIF", () => {
         driver: { name: "tool", rules: [{ id: "R1", messageStrings: { long: { text: "{0} repeats line 12" } } }] },
       },
       originalUriBaseIds: { SRC: { uri: "src/", uriBaseId: "TOP" }, TOP: { uri: `${pathToFileURL(repo.root)}/` } },
-      artifacts: [{ location: { uri: "my%20file.c", uriBaseId: "SRC" } }],
+      artifacts: [{ location: { uri: "my%20file%CC%81.c", uriBaseId: "SRC" } }],
       results: [
         { ruleIndex: 0, message: { id: "long", arguments: ["x"] }, locations: at({ index: 0 }) },
         { ruleId: "R2", message: { text: "hidden" }, suppressions: [{ kind: "inSource" }] },
@@ -162,7 +175,7 @@ describe("SARIF", () => {
       ],
     };
     repo.write({ "log.sarif": `\ufeff${JSON.stringify({ version: "2.1.0", runs: [run] })}` });
-    expect(since(repo.json("pawl budget"))).toEqual(["new tool src/my file.c R1: x repeats line #"]);
+    expect(since(repo.json("pawl budget"))).toEqual(["new tool src/my filé.c R1: x repeats line #"]);
     repo.write({
       "log.sarif": { version: "2.1.0", runs: [{ ...run, invocations: [{ executionSuccessful: false }] }] },
     });

@@ -31,6 +31,12 @@ test.each([
   expect(found([name], ["a b.ts", "src/a b.ts", "examples/src/a b.ts"])).toEqual(["src/a b.ts"]);
 });
 
+test("a name in another case or accent form is found, unless the repository has both", () => {
+  const files = ["src/Café.ts", "src/e\u0301.ts", "src/mark.c", "src/MARK.c"];
+  const names = ["c:\\ci\\SRC\\cafe\u0301.ts", "/HERE/src/É.ts", "src/MARK.c", "src/Mark.c"];
+  expect(found(names, files)).toEqual([files[0], files[1], files[3], ""]);
+});
+
 const TWINS = ["p/a/src/index.ts", "p/a/src/a.ts", "p/b/src/index.ts", "p/b/src/b.ts"];
 
 test("a report inside a package speaks of that package", () => {

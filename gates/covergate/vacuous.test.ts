@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { floored, lcov, statements, unrecorded } from "../../test/coverage-samples.ts";
 import { blocking, since } from "../../test/project.ts";
@@ -124,4 +125,20 @@ test("an accepted omission follows its file, and fails under --strict", () => {
 
 test("--only cannot select a file out of its floor and pass", () => {
   expect(floored({ "src/a.ts": "x" }).run("covergate --only src/a.ts").code).toBe(2);
+});
+
+test.skipIf(process.platform === "win32")("a link stands for its target, and a submodule for nothing here", () => {
+  const marks = { "linked/a.ts": "x-", "sub/src/b.ts": "xx", "src/b.ts": "--" };
+  const repo = unrecorded(
+    { "src/a.ts": "xx", "src/b.ts": "xx" },
+    {},
+    { [REPORT]: lcov(marks), "sub/src/b.ts": statements(2), "docs/agents.md": "- sensitive: src/*.ts" },
+  );
+  repo.git("init", "-q", "sub");
+  symlinkSync("src", repo.path("linked"));
+  symlinkSync("docs/agents.md", repo.path("AGENTS.md"));
+  expect(repo.json("covergate").details.paths).toMatchObject([{ path: "src/*.ts", covered: 1, total: 4 }]);
+  expect(repo.write(config({ paths: ["sub/src"] })).json("covergate").error).toContain(
+    "sub is a repository of its own",
+  );
 });

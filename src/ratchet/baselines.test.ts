@@ -1,6 +1,7 @@
+import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
-import { scratch } from "../../test/project.ts";
+import { Project, scratch } from "../../test/project.ts";
 import { reviewBase } from "./base.ts";
 import { parseBaseline, printBaseline } from "./format.ts";
 import { judge } from "./judge.ts";
@@ -51,7 +52,10 @@ describe("a stored baseline", () => {
     [`{\n<<<<<<< ours\n${text}`, "conflict markers at line 2"],
     [text.replace('"version": 1', '"version": 99'), "upgrade Pawl"],
     [text.replace('"file":"a"', '"file":1'), "damaged at entries[0].file"],
-  ])("that reads %j is refused", (damaged, cause) => expect(() => parseBaseline(damaged, "it")).toThrow(cause));
+    [text.replace('"value":12', '"value":12,"value":99'), 'line 12: the key "value" appears twice'],
+    [text.replace("12}", '12,"count":1000001}'), "over the limit of 1000000 entries"],
+    [Buffer.from(text, "utf16le").toString(), "not UTF-8"],
+  ])("with fault %# is refused", (damaged, cause) => expect(() => parseBaseline(damaged, "it")).toThrow(cause));
 
   test("is refused with a value or a version that its rule cannot have written", () => {
     expect(() => checkValues(baselineOf({ "size a": 12 }), rules, "it")).not.toThrow();
@@ -65,12 +69,48 @@ describe("a stored baseline", () => {
     expect(await replaceBaselineText(root, "test", undefined, "two")).toBe("stale");
     expect(readBaselineText(root, "test")).toBe("one");
   });
+
+  test("is replaced by one of several writers that wait for its lock", async () => {
+    const root = scratch();
+    const outcomes = await Promise.all(["a", "b"].map((each) => replaceBaselineText(root, "test", undefined, each)));
+    expect(outcomes.toSorted()).toEqual(["stale", "written"]);
+  });
+
+  test.skipIf(process.platform === "win32")("is written through a link, which stays one", async () => {
+    const repo = new Project().write({ "shared/real.json": "old", "baselines/other": "kept" });
+    chmodSync(repo.path("shared/real.json"), 0o640);
+    symlinkSync("../shared/real.json", repo.path("baselines/test.json"));
+    symlinkSync("../baselines/other", repo.path("shared/real.json.tmp"));
+    expect(await replaceBaselineText(repo.root, "test", "old", "new")).toBe("written");
+    expect([repo.read("shared/real.json"), repo.read("baselines/other")]).toEqual(["new", "kept"]);
+    expect([readdirSync(repo.path("shared")), statSync(repo.path("shared/real.json")).mode & 0o777]).toEqual([
+      ["real.json"],
+      0o640,
+    ]);
+    await expect(replaceBaselineText(repo.write({ shared: null }).root, "test", undefined, "")).rejects.toThrow(
+      "target is missing",
+    );
+    expect(lstatSync(repo.path("baselines/test.json")).isSymbolicLink()).toBe(true);
+  });
 });
 
 test("a lower limit uncovers debt, but excuses nothing that the old one refused", async () => {
   const reading = readingOf({ "size small": 8, "size large": 20 }, { limit: 5 });
   const { movements } = await review(baselineOf({}), reading, async () => readingOf({ "size large": 20 }));
   expect(movements.map(({ finding, needs }) => `${finding.file} ${needs}`)).toEqual(["small update", "large widen"]);
+});
+
+test("a lower slack is free, but growth that the old one hid is recorded only with a reason", async () => {
+  const under = (slack, size) => {
+    const { policy, observation } = readingOf({ "size a": size }, { limit: slack });
+    return { policy: { ...policy, rules: [{ ...rules[0], tolerates: (a, b) => b - a <= slack }] }, observation };
+  };
+  const needs = async (slack, size) => {
+    const found = await review(baselineOf({ "size a": 20 }), under(slack, size), async () => under(10, size));
+    return [found.settings[0].tighter, found.movements[0].needs];
+  };
+  expect(await needs(9, 29)).toEqual([true, "nothing"]);
+  expect(await needs(9, 30)).toEqual([true, "widen"]);
 });
 
 test("a widening's record stays until the debt or the setting is back", async () => {
@@ -188,6 +228,15 @@ describe("moves", () => {
     const [before, after] = ["b", "c"].map((to) => [entry("a", to, 1, edgeSketch(ONE, OTHER))]);
     expect(changes(before, seen(after), edges)).toEqual(["moved nothing"]);
     expect(changes(before, seen(after, { exists: () => true }), edges)).toEqual(["gone nothing", "new widen"]);
+  });
+
+  test("hundreds of lookalikes that are all renamed and edited each find an entry", () => {
+    const text = Array.from({ length: 60 }, (_, at) => `word${at}`).join(" ");
+    const all = (name, content) =>
+      Array.from({ length: 400 }, (_, at) => entry(name + at, name + at, 12, sketch(content)));
+    expect(new Set(changes(all("a", text), seen(all("b", `${text} and some more`)), rules))).toEqual(
+      new Set(["moved nothing"]),
+    );
   });
 
   test("a namesake with other content cannot take over an entry", () => {

@@ -30,6 +30,8 @@ function baselineSchema() {
   });
 }
 
+let schema: ReturnType<typeof baselineSchema> | undefined;
+
 function refuseLarge(source: string, entries: number, characters: number): void {
   if (entries > MAX_ENTRIES || characters > MAX_MIB * 2 ** 20)
     throw new PawlError("baseline", `${source} is over the limit of ${MAX_ENTRIES} entries or ${MAX_MIB} MiB`);
@@ -55,7 +57,7 @@ export function parseBaseline(text: string, source: string): Baseline {
     const versions = `has format version ${data.version}, and this Pawl reads up to ${FORMAT_VERSION}`;
     throw new PawlError("baseline", `${source} ${versions}; upgrade Pawl`);
   }
-  const parsed = baselineSchema().safeParse(data);
+  const parsed = (schema ??= baselineSchema()).safeParse(data);
   if (!parsed.success) {
     const { path, message } = parsed.error.issues[0]!;
     throw new PawlError("baseline", `${source} is damaged at ${z.core.toDotPath(path) || "the top"}: ${message}`);

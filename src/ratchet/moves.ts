@@ -56,7 +56,12 @@ function byMerit(a: Offer, b: Offer): number {
 }
 
 /** Lets each pair take the best of its candidates, the best offers first. */
-function pairBest(pairs: Pair[], candidatesOf: (entry: Entry) => Finding[], free: Set<Finding>, matcher: Matcher): void {
+function pairBest(
+  pairs: Pair[],
+  candidatesOf: (entry: Entry) => Finding[],
+  free: Set<Finding>,
+  matcher: Matcher,
+): void {
   const offersTo = (pair: Pair): Offer[] => {
     const { entry } = pair;
     const offers: Offer[] = [];

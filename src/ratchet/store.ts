@@ -40,9 +40,13 @@ function targetOf(path: string): string {
   return realpathSync(path);
 }
 
+function ignore(): void {}
+
 /** Waits only for another update. The library's own retries would also sit out a full or read-only disk. */
 async function takeLock(path: string): Promise<() => Promise<void>> {
   const { lock } = await import("proper-lockfile");
+  // The library ends the process at this signal, where a write past `ulimit -f` should fail with its cause.
+  process.off("SIGXFSZ", ignore).on("SIGXFSZ", ignore);
   for (const deadline = Date.now() + LOCK_WAIT_MS; ; await new Promise((wake) => setTimeout(wake, 25))) {
     try {
       return await lock(path, { realpath: false, stale: 3000 });

@@ -54,7 +54,7 @@ function numbersIn(stdout: string, name: string): [string, number][] {
     return numbers;
   } catch (error) {
     const cause = `the command of ${name} must print one JSON object of numbers: ${messageOf(error)}`;
-    throw new PawlError("measurement", cause + outputTail({ stdout, stderr: "" }));
+    throw new PawlError("measurement", stdout.includes("\0") ? cause : cause + outputTail({ stdout, stderr: "" }));
   }
 }
 

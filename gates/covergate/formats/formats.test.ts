@@ -1,9 +1,12 @@
+import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Project } from "../../../test/project.ts";
 import { readReports } from "../read-report.ts";
-import { mergeRecords } from "../report.ts";
+import { Malformed } from "../malformed.ts";
+import { mergeRecords, Report } from "../report.ts";
 import { METRICS } from "../tally.ts";
+import { Shapes } from "../units.ts";
 import { FORMATS } from "./formats.ts";
 
 /** Each file's lines, branches and functions, as "covered/total". */
@@ -100,6 +103,54 @@ end_of_record`,
   ],
 };
 
+/** What a format makes of a text that comes in pieces of about this size: its counts, or that it is refused. */
+function outcomeOf(format, text, size) {
+  const bytes = Buffer.from(text);
+  function* pieces(boundary) {
+    for (let start = 0, end = 0; end >= 0; start = end) {
+      end = bytes.indexOf(boundary, start + size);
+      yield bytes.subarray(start, end < 0 ? undefined : end);
+    }
+  }
+  const report = new Report("report", format.name, new Shapes(), new Set(METRICS));
+  try {
+    format.read(pieces, report);
+  } catch (error) {
+    if (error instanceof Malformed) return "refused";
+    throw error;
+  }
+  const tallies = [...report.files.values()].flatMap((file) => METRICS.map((metric) => file[metric].tally()));
+  for (const { covered, total } of tallies)
+    if (!(Number.isSafeInteger(total) && covered <= total)) throw new Error("no tally");
+  return JSON.stringify([[...report.files.keys()], tallies]);
+}
+
+const SCRAPS = [
+  ..."\n\r\0 ,:.-\"'<>/&\\{}[]é0",
+  "",
+  "null",
+  "1e999",
+  "9".repeat(30),
+  "<!--",
+  "<![CDATA[",
+  "__proto__",
+  "constructor",
+];
+
+/** A text with a few stretches, or whole words, replaced by scraps or by other stretches of it. */
+function damaged(text) {
+  const place = fc.nat(text.length);
+  const stretch = fc.tuple(place, fc.nat(60)).map(([from, length]) => text.slice(from, from + length));
+  const edit = fc.tuple(
+    place,
+    fc.constantFrom(/^/, /^[^]/, /^[^]{0,9}/, /\d+/, /"[^"]*"/, /\{[^{}]*\}/),
+    fc.oneof(fc.constantFrom(...SCRAPS), stretch),
+  );
+  const apply = (whole, [from, pattern, scrap]) =>
+    whole.slice(0, from) + whole.slice(from).replace(pattern, () => scrap);
+  return fc.array(edit, { minLength: 1, maxLength: 3 }).map((edits) => edits.reduce(apply, text));
+}
+
 describe.each(Object.entries(SAMPLES))("%s", (name, [text, expected]) => {
   test("is counted from its records", () => expect(read(text)).toEqual(expected));
 
@@ -112,6 +163,14 @@ describe.each(Object.entries(SAMPLES))("%s", (name, [text, expected]) => {
   test("keeps its totals and loses its hits in a planted fault", () => {
     const unrun = FORMATS.find((format) => format.name === name).unrun(text);
     expect(read(unrun)).toEqual(JSON.parse(JSON.stringify(expected).replace(/\d+(?=\/\d)/g, "0")));
+  });
+
+  test("gives sound counts or a refusal when damaged, wherever its pieces end", () => {
+    const format = FORMATS.find((each) => each.name === name);
+    const agrees = (broken, size) => outcomeOf(format, broken, size) === outcomeOf(format, broken, 1e6);
+    fc.assert(fc.property(damaged(text), fc.integer({ min: 1, max: 40 }), agrees), {
+      numRuns: Number(process.env.FUZZ_RUNS ?? 300),
+    });
   });
 
   test("is refused when cut short", () => {
@@ -137,7 +196,22 @@ test.each([
   ["SF:a\nDA:99999999999,1\nend_of_record", "no line number"],
   ['<coverage><class filename="a"><line number="1"/></class></coverage>', '"hits" is missing'],
   ['<coverage><class filename="a"><line number="1" hits="1"/></coverage>', "</coverage> closes <class>"],
+  ['{"a":{"statementMap":{"0":{"start":{"line":1}}},"s":{"0":"7"}}}', 'the count "7" is not a number'],
+  ["mode: set\na:1.1,2.1 99999999999999999999 1", "line 2"],
 ])("%j is refused", (text, cause) => expect(() => read(text)).toThrow(cause));
+
+test.each([
+  ["gzip", gzipSync("SF:a\n"), "it is compressed"],
+  ["Latin-1", Buffer.from("SF:é\nDA:1,1\nend_of_record", "latin1"), "is not UTF-8"],
+  ["endless comments", `${"# # #  \n".repeat(99)}x`, "none of the formats"],
+  ["endless XML comments", `<coverage>${"<!-- -->".repeat(99)}x`, "never closed"],
+  ["an endless path", `SF:${"a/".repeat(3000)}\n`, "over 4096 characters"],
+  ["deep JSON", `{"a":${"[".repeat(201)}`, "deeper than the limit of 200"],
+  ["deep XML", `<report>${'<group name="a">'.repeat(200)}`, "deeper than the limit of 200"],
+  ["endless attributes", `<report${' a="1"'.repeat(1001)}/>`, "over 1000 attributes"],
+  ["an endless tag", `<report a="${"<".padEnd(999).repeat(5000)}`, "still open after 4 MiB"],
+  ["too many branches", '<report><sourcefile name="a"><line nr="1" mb="65536"/>', "over 65535 branches"],
+])("%s: the report is refused", (_, text, cause) => expect(() => read(text)).toThrow(cause));
 
 test("a DTD's entities are never expanded", () => {
   const doctype = '<!DOCTYPE coverage [<!ENTITY a "b">]>';
@@ -187,4 +261,17 @@ test("two formats merge for lines, and are refused for branches", () => {
   const both = ["SF:/ci/a.ts\nDA:3,1\nBRDA:2,0,0,1\nend_of_record", SAMPLES.istanbul[0]];
   expect(read(both, ["lines"])).toEqual({ "/ci/a.ts": "2/3" });
   expect(() => read(both)).toThrow("in istanbul and lcov");
+});
+
+test("three reports in mixed formats are refused, or merged, in every order", () => {
+  const three = [
+    "SF:a\nDA:1,1\nend_of_record",
+    "SF:a\nDA:2,0\nBRDA:2,0,0,1\nend_of_record",
+    '<coverage><class filename="a"><line number="3" hits="1"/></class></coverage>',
+  ];
+  for (const order of ["012", "021", "102", "120", "201", "210"]) {
+    const texts = [...order].map((n) => three[n]);
+    expect(read(texts, ["lines"])).toEqual({ a: "2/3" });
+    expect(() => read(texts)).toThrow("in cobertura and lcov");
+  }
 });
