@@ -5,7 +5,8 @@ import type { Finding } from "./model.ts";
 export type Trait = number | string;
 
 // These bound the work where very many subjects look alike. Any of them is then as good a match as another.
-const READ_PER_TRAIT = 128;
+const MOST_READ = 2048;
+const MOST_TRIED = 256;
 const MOST_FOUND = 32;
 
 /** Finds the free findings that share most traits with an entry, without comparing it with each. */
@@ -28,10 +29,13 @@ export class Lookalikes {
   /** The closest few that `accepts` lets through, closest first. */
   nearest(traits: Trait[], accepts: (finding: Finding) => boolean = () => true): Finding[] {
     const found: Finding[] = [];
+    let tried = 0;
     for (const rank of this.#ranks(traits).toReversed())
       for (const at of rank) {
         const finding = this.#findings[at]!;
-        if (this.#free.has(finding) && accepts(finding) && found.push(finding) === MOST_FOUND) return found;
+        if (!this.#free.has(finding)) continue;
+        if (accepts(finding)) found.push(finding);
+        if (found.length === MOST_FOUND || ++tried === MOST_TRIED) return found;
       }
     return found;
   }
@@ -43,7 +47,7 @@ export class Lookalikes {
     for (const trait of traits) {
       const holders = this.#holders.get(trait) ?? [];
       while (holders.length > 0 && !this.#free.has(this.#findings[holders.at(-1)!]!)) holders.pop();
-      const stop = Math.max(0, holders.length - READ_PER_TRAIT);
+      const stop = Math.max(0, holders.length - Math.floor(MOST_READ / traits.length));
       for (let next = holders.length - 1; next >= stop; next--)
         if (shared[holders[next]!]!++ === 0) seen.push(holders[next]!);
     }

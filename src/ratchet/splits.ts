@@ -15,6 +15,7 @@ function piecesAmong(lost: number[], candidates: Finding[], marksIn: (finding: F
   const missing = new Set(lost);
   const shares: [Finding, number][] = [];
   for (const holder of candidates) {
+    if (missing.size === 0) break;
     const own = marksIn(holder).filter((mark) => missing.delete(mark)).length;
     if (own > 0 && shares.push([holder, own / lost.length]) === MOST_PIECES) break;
   }

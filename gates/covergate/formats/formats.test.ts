@@ -196,7 +196,8 @@ test.each([
   ["SF:a\nDA:99999999999,1\nend_of_record", "no line number"],
   ['<coverage><class filename="a"><line number="1"/></class></coverage>', '"hits" is missing'],
   ['<coverage><class filename="a"><line number="1" hits="1"/></coverage>', "</coverage> closes <class>"],
-  ['{"a":{"statementMap":{"0":{"start":{"line":1}}},"s":{"0":"7"}}}', 'the count "7" is not a number'],
+  ['{"a":{"statementMap":{"0":{"start":{"line":1}}},"s":{"0":"7"}}}', "a count is not a number"],
+  ['{"a":{"statementMap":{},"s":{},"fnMap":{"constructor":{}},"f":{}}}', "a count is not a number"],
   ["mode: set\na:1.1,2.1 99999999999999999999 1", "line 2"],
 ])("%j is refused", (text, cause) => expect(() => read(text)).toThrow(cause));
 

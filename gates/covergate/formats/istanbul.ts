@@ -40,8 +40,7 @@ function eachPlace(records: Record<string, Located>, add: (id: string, line: num
 
 /** A count that went wrong in a merge is NaN, which JSON spells `null`. */
 function ran(count: number | null = null): boolean {
-  if (count !== null && typeof count !== "number")
-    throw new Malformed(`the count ${JSON.stringify(count).slice(0, 80)} is not a number`);
+  if (count !== null && typeof count !== "number") throw new Malformed("a count is not a number");
   return count !== null && count > 0;
 }
 
