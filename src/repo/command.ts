@@ -11,6 +11,8 @@ export interface CommandSpec {
   timeout?: number | undefined;
   /** Its standard input. */
   input?: string | undefined;
+  /** How its standard output is read. `latin1` keeps each byte. */
+  encoding?: "utf8" | "latin1";
   /** Set over this process's environment. */
   env?: NodeJS.ProcessEnv | undefined;
 }
@@ -81,7 +83,7 @@ export async function runCommand(spec: CommandSpec, root: string): Promise<Finis
   };
   for (const signal of FORWARDED) process.once(signal, onSignal);
   for (const name of ["stdout", "stderr"] as const) {
-    child[name]!.setEncoding("utf8").on("data", (chunk: string) => {
+    child[name]!.setEncoding((name === "stdout" && spec.encoding) || "utf8").on("data", (chunk: string) => {
       if (output[name].length > MOST_OUTPUT) stop("printed more than 256 MiB");
       else output[name] += chunk;
     });
