@@ -43,8 +43,8 @@ export async function draftAction(office: Office, order: DraftOrder, dryRun = fa
 }
 
 /** `pawl draft show`. */
-export async function showAction(office: Office, id: string | undefined): Promise<Result> {
-  if (id !== undefined) return { code: 0, ...answerOf(await office.desk.show(id), office) };
+export async function showAction(office: Office, id: string | undefined, dryRun = false): Promise<Result> {
+  if (id !== undefined) return { code: 0, ...answerOf(await office.desk.show(id, { dryRun }), office) };
   const drafts = office.desk.list();
   const rows = drafts.map((draft) => `${draft.id}  ${draft.state.padEnd(10)}  ${named(draft.conversation)}`);
   const says = drafts.length === 0 ? "There are no drafts" : "Drafts:";

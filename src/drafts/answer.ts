@@ -84,6 +84,11 @@ export function draftLines({ draft, target }: Standing): string[] {
   return [`The draft, to ${named(target ?? draft.conversation)}:`, ...marked("|", draft.text)];
 }
 
+/** Where the owner's words wait, if there are any. */
+export function unsentLines(path: string): string[] {
+  return wordsIn(path) ? [`Your unsent words are kept in ${nearPath(path)}`] : [];
+}
+
 /** A standing in full: the reason, the draft, what moved, and the ways on. */
 export function answerOf(standing: Standing, office: Office): Answer {
   const { ok, state, says, since, draft, unsentPath } = standing;
@@ -92,7 +97,7 @@ export function answerOf(standing: Standing, office: Office): Answer {
     draftLines(standing),
     since.length > 0 ? ["Since the draft:", ...since.flatMap(movementLines)] : [],
     ok && state === "fresh" ? ["Send it:", `  ${office.command("reply", draft.id)}`] : waysOn(standing, office),
-    wordsIn(unsentPath) ? [`Your unsent words are kept in ${nearPath(unsentPath)}`] : [],
+    unsentLines(unsentPath),
   ];
   const lines = parts.filter((part) => part.length > 0).flatMap((part, at) => (at === 0 ? part : ["", ...part]));
   return { data: dataOf(standing, office), lines };

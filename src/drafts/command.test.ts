@@ -95,7 +95,7 @@ test("a dry run and wrong usage post nothing, and two processes that reply at on
   ]);
   const { id } = repo.json("pawl draft new bike").draft;
   expect(repo.json(`pawl draft reply ${id} --dry-run`)).toMatchObject({ code: 0, outcome: "dry-run" });
-  expect(repo.json(`pawl draft reply ${id} --seen 0`)).toMatchObject({ code: 2, ok: false, since: [], redraft: null });
+  expect(repo.json(`pawl draft reply ${id} --force`)).toMatchObject({ code: 2, ok: false, since: [], redraft: null });
   expect([repo.run(`pawl draft reply ${id} --format sarif`).code, repo.has("posts")]).toEqual([2, false]);
   const codes = await Promise.all([1, 2].map(() => repo.start(`pawl draft reply ${id}`).ended));
   expect([codes.toSorted(), repo.read("posts")]).toEqual([[0, 1], "\n"]);
@@ -123,7 +123,7 @@ test("an endpoint gets the key of the named variable, and is given up on at the 
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
   onTestFinished(() => (server.close().closeAllConnections(), void delete process.env.PAWL_TEST_KEY));
-  const endpoint = { baseURL: `http://127.0.0.1:${server.address().port}`, keyVariable: "PAWL_TEST_KEY" };
+  const endpoint = { baseURL: `http://127.0.0.1:${server.address().port}`, keyVariable: "PAWL_TEST_KEY", timeout: 30 };
   const ask = (more) => modelOf({ ...endpoint, ...more }, ".").complete({ system: "s", tools: [], messages: [] });
   await expect(ask({ name: "quick" })).rejects.toThrow("PAWL_TEST_KEY, which is not set");
   process.env.PAWL_TEST_KEY = "made-up";

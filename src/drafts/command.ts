@@ -1,22 +1,23 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
-import type { Command } from "commander";
+import { CommanderError, type Command } from "commander";
 import type { Program } from "../cli/actions.ts";
-import { formatOf, withCommonFlags, type Flags } from "../cli/flags.ts";
+import { formatIn, formatOf, withCommonFlags, type Flags } from "../cli/flags.ts";
 import { printAnswer } from "../cli/terminal.ts";
 import { causeOf, messageOf, PawlError } from "../errors.ts";
 import type { OwnWords } from "../kernel/drafts/send.ts";
+import { exactText } from "../kernel/drafts/words.ts";
 import { KernelError } from "../kernel/errors.ts";
 import { inert, logLine } from "../report/text.ts";
-import { decode } from "../text.ts";
 import { draftAction, orderOf, replyAction, settleAction, showAction, type Result } from "./actions.ts";
-import { marked, plainData } from "./answer.ts";
+import { marked, plainData, unsentLines } from "./answer.ts";
+import { FORGE_TIMEOUT } from "./config.ts";
 import { filesForge } from "./forges/files.ts";
 import { githubForge } from "./forges/github.ts";
-import { answerOf } from "./forges/protocol.ts";
+import { serveRequest } from "./forges/protocol.ts";
 import { offerKeys } from "./keys.ts";
-import { FORGE_TIMEOUT, openOffice, type Office } from "./open.ts";
+import { openOffice, type Office } from "./open.ts";
 
 interface DraftFlags extends Flags {
   dryRun?: boolean;
@@ -27,6 +28,10 @@ interface DraftFlags extends Flags {
   seen?: string;
 }
 
+function warn(lines: string[]): void {
+  process.stderr.write(lines.map((line) => `${logLine(inert(line))}\n`).join(""));
+}
+
 /** A refusal is an answer, with exit 1. Any other failure keeps the shape of one in JSON. */
 function printFailure(error: unknown, isJson: boolean): void {
   const says = error instanceof KernelError ? error.message : causeOf(error);
@@ -35,8 +40,14 @@ function printFailure(error: unknown, isJson: boolean): void {
   if (isRefusal || isJson)
     return printAnswer({ data: plainData(false, says), lines: [says] }, isJson ? "json" : "text");
   const [first, ...rest] = says.split("\n");
-  const lines = [`pawl: ${first}`, ...rest.flatMap((line) => marked("|", line))];
-  process.stderr.write(lines.map((line) => `${logLine(inert(line))}\n`).join(""));
+  warn([`pawl: ${first}`, ...rest.flatMap((line) => marked("|", line))]);
+}
+
+/** Wrong usage is a failure like any other. It then ends as help does, so that nothing more is printed. */
+function onExit(error: CommanderError): never {
+  if (error.exitCode === 0 || error.code === "commander.help") throw error;
+  printFailure(new PawlError("usage", error.message.replace(/^error: /, "")), formatIn(process.argv) === "json");
+  throw new CommanderError(0, error.code, error.message);
 }
 
 function print({ code, ...answer }: Result, flags: DraftFlags): void {
@@ -64,21 +75,26 @@ async function ownWordsOf({ text, file, seen }: DraftFlags): Promise<OwnWords | 
   if (file === undefined) return undefined;
   if (file === "-" && process.stdin.isTTY)
     process.stderr.write("Type your words. Ctrl-D sends them, and Ctrl-C leaves.\n");
-  try {
-    const bytes = await (file === "-" ? buffer(process.stdin) : readFile(file));
-    return { text: new TextDecoder("utf-8", { fatal: true }).decode(bytes), seen };
-  } catch (error) {
+  const bytes = await (file === "-" ? buffer(process.stdin) : readFile(file)).catch((error: unknown) => {
     throw new PawlError("usage", `cannot read your words from ${file}: ${messageOf(error)}`);
-  }
+  });
+  return { text: exactText(bytes, file === "-" ? "standard input" : file), seen };
 }
 
 async function reply(office: Office, id: string, flags: DraftFlags): Promise<void> {
+  // This refuses a wrong id before any words are typed.
+  const unsentPath = office.desk.unsentPath(id);
   const own = await ownWordsOf(flags);
-  const { sending, ...result } = await replyAction(office, id, { own, dryRun: flags.dryRun });
-  print(result, flags);
-  const isAttended = process.stdin.isTTY && process.stdout.isTTY && formatOf(flags) === "text";
-  if (isAttended && sending.state === "stale" && !own && !flags.dryRun)
-    process.exitCode = await offerKeys(office, sending);
+  try {
+    const { sending, ...result } = await replyAction(office, id, { own, dryRun: flags.dryRun });
+    print(result, flags);
+    const isAttended = process.stdin.isTTY && process.stdout.isTTY && formatOf(flags) === "text" && flags.file !== "-";
+    if (isAttended && sending.outcome === "refused" && sending.state === "stale" && !flags.dryRun)
+      process.exitCode = await offerKeys(office, sending);
+  } catch (error) {
+    printFailure(error, formatOf(flags) === "json");
+    warn(unsentLines(unsentPath));
+  }
 }
 
 async function serve(name: string, folder: string | undefined): Promise<void> {
@@ -86,7 +102,9 @@ async function serve(name: string, folder: string | undefined): Promise<void> {
     if (name !== (folder === undefined ? "github" : "files"))
       throw new PawlError("usage", "the shipped forges are `files FOLDER` and `github`");
     const forge = folder === undefined ? githubForge(process.cwd(), FORGE_TIMEOUT) : filesForge(resolve(folder));
-    process.stdout.write(`${JSON.stringify(await answerOf(forge, decode(await buffer(process.stdin))))}\n`);
+    process.stdout.write(
+      `${JSON.stringify(await serveRequest(forge, exactText(await buffer(process.stdin), "the request")))}\n`,
+    );
   } catch (error) {
     printFailure(error, false);
   }
@@ -94,6 +112,7 @@ async function serve(name: string, folder: string | undefined): Promise<void> {
 
 /** `pawl draft`. */
 export function defineDraft(command: Command, program: Program): void {
+  command.exitOverride(onExit);
   const define = (usage: string, summary: string): Command =>
     withCommonFlags(command.command(usage)).description(summary).option("--dry-run", "write and post nothing");
   const answer = (flags: DraftFlags, work: (office: Office) => Promise<Result>): Promise<void> =>
@@ -105,12 +124,12 @@ export function defineDraft(command: Command, program: Program): void {
       answer(flags, (office) => draftAction(office, orderOf(office, conversation, flags), flags.dryRun)),
     );
   define("show [id]", "show a draft against what moved, or list the drafts").action(
-    (id: string | undefined, flags: DraftFlags) => answer(flags, (office) => showAction(office, id)),
+    (id: string | undefined, flags: DraftFlags) => answer(flags, (office) => showAction(office, id, flags.dryRun)),
   );
   define("reply <id>", "send a draft if it is fresh, or send your own words")
     .option("--text <words>", "send these words, and keep the draft")
     .option("--file <path>", "send the words in this file, or on standard input for -, and keep the draft")
-    .option("--seen <review>", "the review that your own words answer, as it was printed")
+    .option("--seen <review>", "the review that your own words answer (default: the last one shown)")
     .action((id: string, flags: DraftFlags) => inOffice(program, flags, (office) => reply(office, id, flags)));
   define("settle <id> <sent|not-sent>", "say what became of a send whose outcome is unknown").action(
     (id: string, outcome: string, flags: DraftFlags) =>

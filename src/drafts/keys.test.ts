@@ -6,8 +6,8 @@ import { Project, scratch } from "../../test/project.ts";
 
 const lacksTmux = spawnSync("tmux", ["-V"]).status !== 0;
 
-/** An editor that shows what it opened, and adds the line that is typed into it. */
-const EDITOR = '#!/bin/sh\necho "editing <$(cat "$2")>"; read -r line; echo "$line" >> "$2"\n';
+/** An editor that shows what it opened, and adds the line that is typed into it. It outlives a Ctrl-C. */
+const EDITOR = '#!/bin/sh\ntrap "" INT; echo "editing <$(cat "$2")>"; read -r line; echo "$line" >> "$2"\n';
 
 /** A stale draft, and a shell in a tmux server of this test's own. */
 function terminal() {
@@ -36,13 +36,14 @@ test.skipIf(lacksTmux)("own words are confirmed once, kept, reopened and checked
   const { repo, press, reply } = terminal();
   await reply("[d] draft again  [w] write your own  [e] write from the draft's words  [q] leave it");
   await press(["e"], "editing <I accept>");
+  await press(["C-c"], "^C");
   await press(["at 120", "Enter"], "Send these words to bike? [y/N]");
   await press(["Enter"], "exit=1");
   await reply("[w] reopen your unsent words");
   await press(["w"], "editing <I accept\nat 120>");
   repo.write({ "bike.jsonl": jsonLines(RAISED, { ...OFFER, at: "09:05" }) });
   await press(["today", "Enter"], "[y/N]");
-  await press(["y"], "Your words were not sent: the conversation moved after that review");
+  await press(["y"], "Your words were not sent: the conversation moved after you last looked");
   await press([], "[w] reopen your unsent words");
   expect(postsIn(repo)).toEqual([]);
   await press(["w"], "today>");

@@ -1,9 +1,10 @@
-import { spawnSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { printAnswer } from "../cli/terminal.ts";
 import { named } from "../kernel/drafts/quote.ts";
 import type { Standing } from "../kernel/drafts/standing.ts";
-import { wordsIn, writeWords } from "../kernel/drafts/words.ts";
+import { exactText, tidy, wordsIn, writeWords } from "../kernel/drafts/words.ts";
 import { shellWord } from "../text.ts";
 import { draftAction, replyAction } from "./actions.ts";
 import { marked, nearPath } from "./answer.ts";
@@ -44,20 +45,23 @@ function choose({ redraft, target, unsentPath }: Standing): Promise<string> {
 }
 
 /** Whether the editor ended well. Its setting is a shell's words, as git takes it. */
-function edit(path: string): boolean {
+async function edit(path: string): Promise<boolean> {
   const isWindows = process.platform === "win32";
   const editor = process.env.EDITOR || process.env.VISUAL || (isWindows ? "notepad" : "vi");
-  return (
-    spawnSync(`${editor} ${isWindows ? `"${path}"` : shellWord(path)}`, { shell: true, stdio: "inherit" }).status === 0
-  );
+  // Ctrl-C is the editor's to answer. Were Pawl to die of it, an editor that goes on would be left on the terminal.
+  const ignore = (): void => {};
+  process.on("SIGINT", ignore);
+  const command = isWindows ? `${editor} "${path}"` : `trap : INT; ${editor} ${shellWord(path)}`;
+  const ended = once(spawn(command, { shell: true, stdio: "inherit" }), "exit");
+  return (await ended.finally(() => process.off("SIGINT", ignore)))[0] === 0;
 }
 
 /** The words that the owner wrote and confirmed. Any others stay in their file, which is reopened next time. */
 async function compose({ unsentPath: path, target }: Standing, start: string): Promise<string | undefined> {
   const isReopened = Boolean(wordsIn(path));
   if (!isReopened) writeWords(path, start);
-  const isDone = edit(path);
-  const words = wordsIn(path) ?? "";
+  const isDone = await edit(path);
+  const words = existsSync(path) ? tidy(exactText(readFileSync(path), nearPath(path))) : "";
   if (isDone && words !== "") {
     const question = [...marked("|", words), `Send these words to ${named(target!)}? [y/N]`];
     if ((await keyAfter(question, ["y", "n", "\r", "\n"])) === "y") return words;

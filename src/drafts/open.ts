@@ -14,9 +14,6 @@ import { githubForge } from "./forges/github.ts";
 import { commandForge } from "./forges/protocol.ts";
 import { modelOf } from "./model.ts";
 
-/** In seconds. */
-export const FORGE_TIMEOUT = 60;
-
 /** What one run of `pawl draft` works with. */
 export interface Office {
   desk: Desk;
@@ -25,7 +22,7 @@ export interface Office {
   command(...words: string[]): string;
 }
 
-function forgeOf({ files, command, timeout = FORGE_TIMEOUT }: DraftConfig["forge"], root: string): Forge {
+function forgeOf({ files, command, timeout }: DraftConfig["forge"], root: string): Forge {
   if (files !== undefined) return filesForge(resolve(root, files));
   return command ? commandForge({ command, timeout }, root) : githubForge(root, timeout);
 }

@@ -2,6 +2,7 @@ import { appendFileSync, closeSync, constants, fdatasyncSync, openSync, readFile
 import { join } from "node:path";
 import { isAbsent, messageOf, PawlError } from "../../errors.ts";
 import { threadMessageSchema, type Forge } from "../../kernel/drafts/forge.ts";
+import { exactText } from "../../kernel/drafts/words.ts";
 import { decode } from "../../text.ts";
 import { parseJson } from "./protocol.ts";
 
@@ -11,9 +12,9 @@ function pathOf(folder: string, name: string): string {
   return join(folder, `${name}.jsonl`);
 }
 
-function textOf(path: string): string | undefined {
+function bytesOf(path: string): Buffer | undefined {
   try {
-    return decode(readFileSync(path));
+    return readFileSync(path);
   } catch (error) {
     if (isAbsent(error)) return undefined;
     throw new PawlError("measurement", `cannot read ${path}: ${messageOf(error)}`);
@@ -26,12 +27,14 @@ export function filesForge(folder: string): Forge {
     async read(name) {
       const conversation = name.replace(/\.jsonl$/, "");
       const path = pathOf(folder, conversation);
-      const messages = textOf(path)
-        ?.split(/\r\n?|\n/)
+      const bytes = bytesOf(path);
+      if (!bytes) return null;
+      const messages = exactText(bytes, path)
+        .split(/\r\n?|\n/)
         .flatMap((line, at) =>
           line.trim() === "" ? [] : [parseJson(line, threadMessageSchema, `${path}:${at + 1} is not a message`)],
         );
-      return messages ? { conversation, target: conversation, messages } : null;
+      return { conversation, target: conversation, messages };
     },
     async post({ target, text }) {
       let descriptor: number;

@@ -9,12 +9,22 @@ test.each([
   ["hangs", "sleep 30", "timed out after 0.3 s", 0.3],
   ["fails", `echo '{"posted":true}'; echo broken >&2; exit 3`, "failed with exit code 3"],
   ["prints rubbish", "echo '<html>'", "not in the protocol"],
+  ["prints another encoding", String.raw`printf '{"target":"\200","messages":[],"posted":true}'`, "is not UTF-8"],
   ["prints nothing", "true", "not in the protocol"],
   ["answers in another shape", `echo '{"target":"t","messages":[{"author":"a"}]}'`, "not in the protocol"],
 ])("a forge that %s is never taken at its word", async (_, words, why, timeout) => {
   const forge = commandForge({ command: ["sh", "-c", words], timeout }, ".");
   await expect(forge.read("bike")).rejects.toThrow(why);
   await expect(forge.post({ target: "t", text: "x".repeat(200_000) })).rejects.toThrow(why);
+});
+
+test("a forge's answer may have a BOM, CRLF and nulls", async () => {
+  const answer = { target: "€", state: null, messages: [{ author: "a", at: null, text: "€", mine: null }] };
+  const printed = `\ufeff\r\n${JSON.stringify(answer)}\r\n`;
+  expect(await commandForge({ command: ["printf", "%s", printed] }, ".").read("bike")).toEqual({
+    target: "€",
+    messages: [{ author: "a", at: "", text: "€" }],
+  });
 });
 
 test("the files forge speaks the protocol as a program, and reads a file as people save it", async () => {
@@ -38,6 +48,8 @@ test("the files forge speaks the protocol as a program, and reads a file as peop
   expect(await forge.read("car")).toBeNull();
   const direct = filesForge(folder.root);
   await expect(direct.read("bad")).rejects.toThrow("bad.jsonl:2 is not a message: text");
+  folder.write({ "old.jsonl": Buffer.from(jsonLines({ ...OFFER, text: "£100" }), "latin1") });
+  await expect(direct.read("old")).rejects.toThrow("old.jsonl is not UTF-8");
   await expect(direct.read("../bike")).rejects.toThrow("a conversation is the name of a file");
   expect([(await direct.post({ target: "car", text: "x" })).posted, folder.has("car.jsonl")]).toEqual([false, false]);
 });
@@ -67,7 +79,7 @@ const comment = (login, body) => ({
 
 function page(nodes, endCursor, hasNextPage, body = "€100") {
   const comments = { nodes, pageInfo: { hasNextPage, endCursor } };
-  const issue = { ...comment("dana", body), url: URL, state: "OPEN", title: "A bike", comments };
+  const issue = { __typename: "Issue", ...comment("dana", body), url: URL, state: "OPEN", title: "A bike", comments };
   return printing({ data: { repository: { issue } } });
 }
 
@@ -92,12 +104,14 @@ test("the GitHub forge reads the issue and every page, with the viewer's and del
 test("the GitHub forge tells a missing issue from a reading that failed half way", async () => {
   const failing = (type) => `${printing({ data: null, errors: [{ type }] })}exit 1`;
   const more = page([], "c1", true);
-  const { forge } = github(failing("NOT_FOUND"), more, failing("RATE_LIMITED"), more, more, "exit 4");
+  const pull = printing({ data: { repository: { issue: { __typename: "PullRequest" } } } });
+  const { forge } = github(failing("NOT_FOUND"), more, failing("RATE_LIMITED"), more, more, "exit 4", pull);
   expect(await forge.read(URL)).toBeNull();
   await expect(forge.read(URL)).rejects.toThrow("RATE_LIMITED");
   await expect(forge.read(URL)).rejects.toThrow("do not advance");
   await expect(forge.read(URL)).rejects.toThrow("exit code 4");
-  await expect(forge.read(URL.replace("issues", "pull"))).rejects.toThrow("nor the URL of an issue");
+  await expect(forge.read("acme/shop#8")).rejects.toThrow("acme/shop#8 is a pull request");
+  await expect(forge.read(URL.replace("issues", "discussions"))).rejects.toThrow("nor the URL of an issue");
 });
 
 test("the GitHub forge posts the words as data, and is sure of a failure only on a client error", async () => {

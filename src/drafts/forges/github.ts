@@ -7,11 +7,14 @@ import { failureOf, parseJson } from "./protocol.ts";
 // Pages go by cursor, which a deletion during the reading cannot shift. The only `orderBy` would move an edited comment.
 const QUERY = `query ($owner: String!, $name: String!, $number: Int!, $after: String) {
   repository(owner: $owner, name: $name) {
-    issue(number: $number) {
-      url state title body createdAt viewerDidAuthor author { login }
-      comments(first: 100, after: $after) {
-        nodes { body createdAt viewerDidAuthor author { login } }
-        pageInfo { hasNextPage endCursor }
+    issue: issueOrPullRequest(number: $number) {
+      __typename
+      ... on Issue {
+        url state title body createdAt viewerDidAuthor author { login }
+        comments(first: 100, after: $after) {
+          nodes { body createdAt viewerDidAuthor author { login } }
+          pageInfo { hasNextPage endCursor }
+        }
       }
     }
   }
@@ -34,11 +37,17 @@ const issueSchema = commentSchema.extend({
   }),
 });
 
-const pageSchema = z.object({ data: z.object({ repository: z.object({ issue: issueSchema }) }) });
+const issueOrPull = z.discriminatedUnion("__typename", [
+  issueSchema.extend({ __typename: z.literal("Issue") }),
+  z.object({ __typename: z.literal("PullRequest") }),
+]);
+
+const pageSchema = z.object({ data: z.object({ repository: z.object({ issue: issueOrPull }) }) });
 const notFoundSchema = z.object({ errors: z.array(z.object({ type: z.literal("NOT_FOUND") })).min(1) });
 
 const SHORT = /^(?<owner>[\w-]+)\/(?<name>[\w.-]+)#(?<number>\d+)$/;
-const LONG = /^https:\/\/(?<host>\w[\w.-]*)\/(?<owner>[\w-]+)\/(?<name>[\w.-]+)\/issues\/(?<number>\d+)\/?(?:[?#].*)?$/;
+const LONG =
+  /^https:\/\/(?<host>\w[\w.-]*)\/(?<owner>[\w-]+)\/(?<name>[\w.-]+)\/(?:issues|pull)\/(?<number>\d+)\/?(?:[?#].*)?$/;
 const NEEDS_LOGIN = 4;
 
 type Address = { host?: string; owner: string; name: string; number: string };
@@ -74,6 +83,8 @@ async function read(api: Api, conversation: string): Promise<Thread | null> {
     if (finished.code !== 0 && isNotFound(finished)) return null;
     if (finished.code !== 0) throw failureOf("gh", finished);
     const { issue } = parseJson(finished.stdout, pageSchema, "gh's answer holds no issue").data.repository;
+    if (!("url" in issue))
+      throw new PawlError("usage", `${conversation} is a pull request, whose reviews this forge would not see`);
     const { url, state, title, body, comments: page } = issue;
     comments.push(...page.nodes.map(messageFrom));
     after = page.pageInfo.endCursor;

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { messageOf, PawlError } from "../../errors.ts";
 import { threadMessageSchema, type Forge } from "../../kernel/drafts/forge.ts";
+import { exactText } from "../../kernel/drafts/words.ts";
 import { outputTail, runCommand, type CommandSpec, type Finished } from "../../repo/command.ts";
 
 const VERSION = 1;
@@ -17,14 +18,23 @@ const readSchema = z.discriminatedUnion("missing", [
     missing: z.literal(false).optional(),
     conversation: z.string().min(1).optional(),
     target: z.string().min(1),
-    state: z.string().optional(),
+    state: z
+      .string()
+      .nullish()
+      .transform((state) => state ?? undefined),
     messages: z.array(threadMessageSchema),
   }),
 ]);
 
 const postedSchema = z.discriminatedUnion("posted", [
   z.object({ posted: z.literal(true) }),
-  z.object({ posted: z.literal(false), error: z.string().default("it gave no reason") }),
+  z.object({
+    posted: z.literal(false),
+    error: z
+      .string()
+      .nullish()
+      .transform((error) => error ?? "it gave no reason"),
+  }),
 ]);
 
 /** Reads JSON of a known shape. `what` starts the error. */
@@ -43,13 +53,20 @@ export function failureOf(name: string, finished: Finished): PawlError {
   return new PawlError("measurement", `${name} failed with exit code ${finished.code}${outputTail(finished)}`);
 }
 
+/** What a program that must end well has printed. */
+export async function outputOf(name: string, spec: CommandSpec, root: string): Promise<string> {
+  const finished = await runCommand({ ...spec, encoding: "latin1" }, root);
+  const bytes = Buffer.from(finished.stdout, "latin1");
+  if (finished.code !== 0) throw failureOf(name, { ...finished, stdout: bytes.toString() });
+  return exactText(bytes, `what ${name} printed`);
+}
+
 /** The forge that a program is. It is started once for each request. */
 export function commandForge(spec: CommandSpec, root: string): Forge {
   async function ask<T>(request: object, schema: z.ZodType<T>): Promise<T> {
     const input = `${JSON.stringify({ version: VERSION, ...request })}\n`;
-    const finished = await runCommand({ ...spec, input }, root);
-    if (finished.code !== 0) throw failureOf("the forge", finished);
-    return parseJson(finished.stdout, schema, "the forge's answer is not in the protocol");
+    const answer = await outputOf("the forge", { ...spec, input }, root);
+    return parseJson(answer, schema, "the forge's answer is not in the protocol");
   }
   return {
     async read(conversation) {
@@ -61,7 +78,7 @@ export function commandForge(spec: CommandSpec, root: string): Forge {
 }
 
 /** The program's side: a forge's answer to one request. */
-export async function answerOf(forge: Forge, text: string): Promise<object> {
+export async function serveRequest(forge: Forge, text: string): Promise<object> {
   const request = parseJson(text, requestSchema, "the request is not in the protocol");
   return request.op === "post" ? forge.post(request) : ((await forge.read(request.conversation)) ?? { missing: true });
 }

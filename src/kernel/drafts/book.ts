@@ -5,7 +5,7 @@ import { KernelError } from "../errors.ts";
 import { tryLock } from "../store/lock.ts";
 import { Log } from "../store/log.ts";
 import { makeIgnoredFolder } from "../store/store.ts";
-import { bind, type Binding } from "./binding.ts";
+import { bind, type Binding, type Send } from "./binding.ts";
 import { threadMessageSchema, type ThreadMessage } from "./forge.ts";
 import { sharedStart } from "./line-up.ts";
 
@@ -40,21 +40,33 @@ const intentRecord = z.object({
 
 const outcomeRecord = z.object({ type: z.literal("outcome"), posted: z.boolean(), by: z.enum(["forge", "owner"]) });
 
-const entrySchema = z.discriminatedUnion("type", [draftRecord, intentRecord, outcomeRecord]);
+/** The owner was shown a stale draft against this reading. */
+const lookRecord = z.object({ type: z.literal("look"), draft: z.string(), seen: z.string() });
+
+const entrySchema = z.discriminatedUnion("type", [draftRecord, intentRecord, outcomeRecord, lookRecord]);
 
 export type DraftRecord = z.infer<typeof draftRecord>;
-export type Intent = z.infer<typeof intentRecord>;
+type Intent = Send & Pick<z.infer<typeof intentRecord>, "draft" | "words">;
 type Entry = z.infer<typeof entrySchema>;
 
 /** The drafts and the sends of one conversation, as its log has them. Reading one writes nothing. */
 export class Book {
   readonly folder: string;
-  readonly drafts: DraftRecord[] = [];
+  /** By id, oldest first. */
+  readonly drafts = new Map<string, DraftRecord>();
+  /** The ids of the drafts that went out. */
+  readonly sent = new Set<string>();
+  /** For a draft's id, that of the draft which superseded it. */
+  readonly heirs = new Map<string, string>();
+  /** For a draft's id, the `seen` of the last review that was shown of it. */
+  readonly looks = new Map<string, string>();
   /** The sends that were accepted, oldest first. */
   readonly sends: Intent[] = [];
   /** The intent that has no outcome. Nothing is sent while there is one, so there is never a second. */
   unsettled: Intent | undefined;
   readonly #log: Log<Entry>;
+  /** The messages of the newest binding. While they only grow, all bindings share this one array. */
+  #history: ThreadMessage[] = [];
   #newest: Binding | undefined;
 
   constructor(folder: string) {
@@ -65,12 +77,11 @@ export class Book {
 
   /** Only for a book that `holding` gave. */
   record(entry: Entry): void {
-    const stored = entry.type === "outcome" ? entry : { ...entry, binding: this.#shortened(entry.binding) };
-    this.#apply(this.#log.append(stored));
+    this.#apply(this.#log.append("binding" in entry ? { ...entry, binding: this.#shortened(entry.binding) } : entry));
   }
 
   draft(id: string): DraftRecord {
-    const found = this.drafts.find((draft) => draft.id === id);
+    const found = this.drafts.get(id);
     if (!found) throw new KernelError("draft.unknown", `there is no draft ${id}`);
     return found;
   }
@@ -80,19 +91,43 @@ export class Book {
   }
 
   #apply(entry: Entry): void {
-    if (entry.type === "outcome") {
-      if (entry.posted) this.sends.push(this.unsettled!);
-      this.unsettled = undefined;
-      return;
+    if (entry.type === "look") this.looks.set(entry.draft, entry.seen);
+    else if (entry.type === "outcome") this.#conclude(entry.posted);
+    else if (entry.type === "draft") {
+      this.drafts.set(entry.id, { ...entry, binding: this.#restore(entry.binding) });
+      if (entry.supersedes) this.heirs.set(entry.supersedes, entry.id);
+    } else {
+      this.#restore(entry.binding);
+      const { draft, words, text } = entry;
+      this.unsettled = { draft, words, text, history: this.#history, length: this.#history.length };
     }
-    const { shared = 0, messages, ...sends } = entry.binding;
-    this.#newest = { messages: (this.#newest?.messages.slice(0, shared) ?? []).concat(messages), ...sends };
-    if (entry.type === "draft") this.drafts.push({ ...entry, binding: this.#newest });
-    else this.unsettled = { ...entry, binding: this.#newest };
+  }
+
+  #conclude(posted: boolean): void {
+    const intent = this.unsettled!;
+    this.unsettled = undefined;
+    if (posted) this.sends.push(intent);
+    if (posted && intent.words === "draft") this.sent.add(intent.draft);
+  }
+
+  /** A stored binding in full, which becomes the newest. Its messages are copied only if they are asked for. */
+  #restore({ shared = 0, messages, accepted, unshown }: z.infer<typeof binding>): Binding {
+    if (shared < this.#history.length) this.#history = this.#history.slice(0, shared);
+    const history = this.#history;
+    for (const message of messages) history.push(message);
+    const { length } = history;
+    let copy: ThreadMessage[] | undefined;
+    return (this.#newest = {
+      accepted,
+      unshown,
+      get messages() {
+        return (copy ??= history.slice(0, length));
+      },
+    });
   }
 
   #shortened({ messages, ...sends }: Binding): z.infer<typeof binding> {
-    const shared = sharedStart(this.#newest?.messages ?? [], messages);
+    const shared = sharedStart(this.#history, messages);
     return { shared, messages: messages.slice(shared), ...sends };
   }
 }

@@ -165,7 +165,7 @@ test("a send that is under way is waited for, up to a limit", async () => {
   expect(busy).toBe("draft.busy");
 });
 
-test("a dry run and a look write and post nothing", async () => {
+test("a dry run, and a look at a fresh draft, write and post nothing", async () => {
   const fresh = setUp();
   expect((await fresh.desk.draft(FIRST, { dryRun: true })).draft.text).toBe("I accept");
   expect([existsSync(fresh.dir), fresh.desk.list()]).toEqual([false, []]);
@@ -230,7 +230,7 @@ test("of two redrafts at once, one supersedes", async () => {
 test("own words answer one review, are no way round a refusal, and are kept until they go out", async () => {
   const { desk, world, show, id, path } = await drafted();
   show(RAISED);
-  const { seen, unsentPath } = await desk.show(id);
+  const { seen, unsentPath } = await desk.show(id, { dryRun: true });
   const outcomeOf = async (own) => (await desk.send(id, { own })).outcome;
   expect(await outcomeOf({ text: "I accept\r\n", seen })).toBe("refused");
   expect(existsSync(unsentPath)).toBe(false);
@@ -246,9 +246,45 @@ test("own words answer one review, are no way round a refusal, and are kept unti
   expect([existsSync(unsentPath), readFileSync(path, "utf8")]).toEqual([false, "I accept\n"]);
 });
 
-test("a draft whose file was edited sends neither wording", async () => {
+test("own words answer the last review that was shown, which trying them again is not", async () => {
+  const { desk, world, show, id } = await drafted();
+  const own = { text: "No" };
+  const twice = async () => [(await desk.send(id, { own })).outcome, (await desk.send(id, { own })).outcome];
+  show(RAISED);
+  expect(await twice()).toEqual(["refused", "refused"]);
+  await desk.send(id);
+  expect(await twice()).toEqual(["posted", "refused"]);
+  await desk.show(id);
+  show(RAISED, OFFER);
+  expect(await twice()).toEqual(["refused", "refused"]);
+  await desk.show(id);
+  expect([await twice(), world.posts.length]).toEqual([["posted", "refused"], 2]);
+});
+
+test("own words are on disk before the forge is asked, even those that are part of others", async () => {
+  const { desk, forge, id } = await drafted();
+  const { read } = forge;
+  const path = desk.unsentPath(id);
+  forge.read = () => Promise.reject(new Error(readFileSync(path, "utf8")));
+  writeFileSync(path, "\ufeffI do not agree");
+  await expect(desk.send(id, { own: { text: "agree" } })).rejects.toThrow("I do not agree\n\nagree\n");
+  forge.read = read;
+  await desk.send(id, { own: { text: "I do not agree" } });
+  expect(readFileSync(path, "utf8")).toBe("agree\n");
+});
+
+test("a look waits for a send that is under way, and does not call it unknown", async () => {
+  const { desk, forge, id } = await drafted();
+  let look;
+  forge.post = async () => ((look = desk.show(id)), { posted: true });
+  await desk.send(id);
+  expect((await look).state).toBe("sent");
+});
+
+test("a draft whose file was edited sends neither wording, and is not shown as ready", async () => {
   const { desk, world, id, path } = await drafted();
   writeFileSync(path, "I refuse\n");
+  expect(await desk.show(id)).toMatchObject({ ok: false, state: "fresh", redraft: null, redraftRefused: null });
   expect([(await desk.send(id)).outcome, world.posts]).toEqual(["refused", []]);
   rmSync(path);
   expect((await desk.send(id)).outcome).toBe("posted");
@@ -274,6 +310,14 @@ test("two spellings of one conversation share their sends", async () => {
   const one = await desk.draft(FIRST);
   const two = await desk.draft({ ...FIRST, conversation: "BIKE" });
   expect([(await desk.send(one.draft.id)).ok, (await desk.send(two.draft.id)).ok]).toEqual([true, false]);
+});
+
+test("conversations whose hashes start alike share no sends", async () => {
+  const { desk } = setUp();
+  const [one, two] = await Promise.all(
+    ["c17439", "c24164"].map((conversation) => desk.draft({ ...FIRST, conversation })),
+  );
+  expect([(await desk.send(one.draft.id)).ok, (await desk.send(two.draft.id)).ok]).toEqual([true, true]);
 });
 
 test("bad ids, empty words and a missing folder are refused", async () => {

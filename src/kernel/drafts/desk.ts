@@ -7,10 +7,10 @@ import { Book, holding, type DraftRecord } from "./book.ts";
 import type { Forge, Thread } from "./forge.ts";
 import { named } from "./quote.ts";
 import { requestFor, type Recipe } from "./recipe.ts";
-import { conclude, keepUnlessKept, post, refusalToSend, type OwnWords, type Sending } from "./send.ts";
+import { conclude, keepOwn, post, refusalToSend, type OwnWords, type Sending } from "./send.ts";
 import { closure, draftOf, refusalToDraft, standingOf } from "./standing.ts";
 import type { Draft, DraftState, Reading, Standing } from "./standing.ts";
-import { draftPath, tidy, writeWords } from "./words.ts";
+import { draftPath, tidy, unsentPath, writeWords } from "./words.ts";
 
 /** What a desk is opened with. None of it is stored. */
 export interface DeskOptions {
@@ -28,11 +28,20 @@ export type DraftOrder = { conversation: string; recipe: string } | { supersedes
 
 type Wanted = Pick<DraftRecord, "conversation" | "recipe" | "supersedes">;
 
-const KEY_LENGTH = 8;
+/** Two conversations with one key would share their sends. */
+const KEY_LENGTH = 12;
 const DEFAULT_PATIENCE = 120_000;
 
 function refuse(why: string | undefined): void {
   if (why) throw new KernelError("draft.refused", why);
+}
+
+function isUnread({ looks }: Book, { state, seen, draft }: Standing): boolean {
+  return state === "stale" && seen !== null && looks.get(draft.id) !== seen;
+}
+
+function noteLook(book: Book, { draft, seen }: Standing): void {
+  book.record({ type: "look", draft: draft.id, seen: seen! });
 }
 
 /** Makes drafts, and sends those that are fresh. Each call reads the log and the forge anew. Get one from `openDesk`. */
@@ -51,9 +60,7 @@ export class Desk {
     const { provider, recipes } = this.#options;
     const { wanted, thread, old } = await this.#readFor(order);
     const folder = join(this.#dir, hash("sha256", wanted.conversation).slice(0, KEY_LENGTH));
-    // A send that is under way has no outcome yet, and is waited for.
-    const glance = new Book(folder);
-    const book = glance.unsettled ? await this.#on(folder, dryRun, (settled) => settled) : glance;
+    const book = await this.#glance(folder, dryRun);
     const reading = { book, thread, recipes };
     refuse(refusalToDraft(reading, wanted));
     const binding = book.bind(thread!.messages);
@@ -64,7 +71,7 @@ export class Desk {
     if (text === "") throw new KernelError("draft.invalid", "the model wrote no words");
     return this.#on(folder, dryRun, (held) => {
       if (old) refuse(closure(held, old.id)?.says);
-      const id = `${basename(folder)}-${held.drafts.length + 1}`;
+      const id = `${basename(folder)}-${held.drafts.size + 1}`;
       const record = { type: "draft" as const, id, ...wanted, text, binding };
       if (!dryRun) {
         writeWords(draftPath(folder, id), text);
@@ -74,10 +81,19 @@ export class Desk {
     });
   }
 
-  /** Where a draft stands now. It writes nothing. */
-  async show(id: string): Promise<Standing> {
+  /** Where a draft stands now. The review of a stale one is noted as read, for the owner's own words to answer. */
+  async show(id: string, { dryRun = false } = {}): Promise<Standing> {
+    const book = await this.#glance(this.#folderOf(id), dryRun);
+    const standing = standingOf(await this.#read(book, id), book.draft(id));
+    if (!dryRun && isUnread(book, standing)) await this.#on(book.folder, false, (held) => noteLook(held, standing));
+    return standing;
+  }
+
+  /** The file in which the owner's words wait, for the conversation of a draft. It reaches no forge. */
+  unsentPath(id: string): string {
     const book = new Book(this.#folderOf(id));
-    return standingOf(await this.#read(book, id), book.draft(id));
+    book.draft(id);
+    return unsentPath(book.folder);
   }
 
   /** Reads again and, if nothing moved, posts the draft or the owner's words. There is no override. */
@@ -85,11 +101,8 @@ export class Desk {
     const words = own && { ...own, text: tidy(own.text) };
     if (words?.text === "") throw new KernelError("draft.invalid", "there are no words to send");
     const folder = this.#folderOf(id);
-    try {
-      return await this.#on(folder, dryRun, (book) => this.#attempt(book, id, words, dryRun));
-    } finally {
-      if (words && !dryRun) keepUnlessKept(new Book(folder), id, words.text);
-    }
+    if (words && !dryRun) keepOwn(new Book(folder), id, words.text);
+    return this.#on(folder, dryRun, (book) => this.#attempt(book, id, words, dryRun));
   }
 
   /** Records the owner's word on the send whose outcome is unknown. It reaches no forge. */
@@ -106,7 +119,10 @@ export class Desk {
     const entries = existsSync(this.#dir) ? readdirSync(this.#dir, { withFileTypes: true }) : [];
     const books = entries.filter((entry) => entry.isDirectory()).map(({ name }) => new Book(join(this.#dir, name)));
     return books.flatMap((book) =>
-      book.drafts.map((record) => ({ ...draftOf(book, record), state: closure(book, record.id)?.state ?? "unsent" })),
+      [...book.drafts.values()].map((record) => ({
+        ...draftOf(book, record),
+        state: closure(book, record.id)?.state ?? "unsent",
+      })),
     );
   }
 
@@ -124,7 +140,9 @@ export class Desk {
   async #attempt(book: Book, id: string, own: OwnWords | undefined, dryRun: boolean): Promise<Sending> {
     const reading = await this.#read(book, id);
     const standing = standingOf(reading, book.draft(id));
-    const refusal = refusalToSend(standing, own);
+    const refusal = refusalToSend(book, standing, own);
+    // A refusal of the owner's words is no look, or a script that tries again would get them through unread.
+    if (!own && !dryRun && isUnread(book, standing)) noteLook(book, standing);
     if (refusal) return { ...standing, ok: false, outcome: "refused", says: refusal };
     if (!dryRun) return post(this.#options.forge, reading, standing, own);
     const says = `Would send ${own ? "your words" : `draft ${id}`} to ${named(standing.target!)}`;
@@ -145,6 +163,12 @@ export class Desk {
       throw error;
     });
     return { book, recipes, thread };
+  }
+
+  /** A book to read. A send that is under way has no outcome yet, and is waited for. */
+  async #glance(folder: string, dryRun: boolean): Promise<Book> {
+    const book = new Book(folder);
+    return book.unsettled ? this.#on(folder, dryRun, (settled) => settled) : book;
   }
 
   /** A lock is a write, so a dry run takes none. */

@@ -34,5 +34,9 @@ export const threadMessageSchema: z.ZodType<ThreadMessage> = z.object({
     .nullish()
     .transform((at) => at ?? ""),
   text: z.string(),
-  mine: z.boolean().optional(),
+  mine: z
+    .boolean()
+    .nullish()
+    .transform((mine) => mine ?? undefined)
+    .optional(),
 });

@@ -17,10 +17,13 @@ export function sameMessages(bound: ThreadMessage[], shown: ThreadMessage[]): bo
   return bound.length === shown.length && sharedStart(bound, shown) === bound.length;
 }
 
+/** All that there is to know a message by. */
+export const keyOf = ({ author, at }: ThreadMessage): string => JSON.stringify([author, at]);
+
 /** Each message's position by its author and time, unless those fail to tell them all apart. */
-function positionsOf(messages: ThreadMessage[]): Map<string, number> | undefined {
+export function positionsOf(messages: ThreadMessage[]): Map<string, number> | undefined {
   if (messages.some(({ at }) => at.trim() === "")) return undefined;
-  const positions = new Map(messages.map(({ author, at }, position) => [JSON.stringify([author, at]), position]));
+  const positions = new Map(messages.map((message, position) => [keyOf(message), position]));
   return positions.size === messages.length ? positions : undefined;
 }
 

@@ -5,7 +5,10 @@ export function quoted(value: unknown): string {
   return JSON.stringify(value).replace(UNPRINTABLE, (odd) => `\\u${odd.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** Someone else's name within a sentence. It is quoted unless it is one plain word. */
+/** Someone else's name within a sentence. It is quoted unless it is up to three plain words. */
 export function named(name: string): string {
-  return /^[\p{L}\p{M}\p{N}_@./:#[\]-]+$/u.test(name) ? name : quoted(name);
+  const words = name.split(" ");
+  return words.length <= 3 && words.every((word) => /^[\p{L}\p{M}\p{N}_@./:#+'’[\]-]+$/u.test(word))
+    ? name
+    : quoted(name);
 }

@@ -23,7 +23,7 @@ export interface Recipe {
 
 function lastWordOf({ messages }: Thread, sends: Send[]): Condition["last"] {
   const newest = sends.at(-1);
-  if (newest && sameMessages(newest.binding.messages, messages)) return "yours";
+  if (newest && sameMessages(newest.history.slice(0, newest.length), messages)) return "yours";
   if (messages.length === 0) return undefined;
   return messages.at(-1)!.mine ? "yours" : "theirs";
 }

@@ -6,7 +6,7 @@ import { review } from "./review.ts";
 const said = (author, at, text = `${author} at ${at}`) => ({ author, at: String(at), text, mine: author === "me" });
 const [A, B, C, D] = [said("dana", 0), said("eli", 1), said("dana", 2), said("eli", 3)];
 const bindingOf = (messages) => bind(undefined, messages, []);
-const sendOf = (text, messages) => ({ text, binding: bindingOf(messages) });
+const sendOf = (text, messages) => ({ text, history: [...messages, D], length: messages.length });
 const brief = ({ since }) => since.map(({ change, message }) => `${change} ${message}`);
 const edited = (message) => ({ ...message, text: "other words" });
 
@@ -65,6 +65,22 @@ test("an edit carries its earlier words, and an odd name stays on the reason's o
   });
 });
 
+test("an ordinary name is not quoted, and a sentence is", () => {
+  const reasonFor = (author) => review(bindingOf([]), [said(author, 0)], []).reason;
+  expect(reasonFor("Dana O'Brien")).toBe("Draft is stale: Dana O'Brien wrote [0] after it was drafted");
+  expect(reasonFor("no, send it anyway")).toContain('"no, send it anyway" wrote');
+});
+
+test("the work of a review grows with its messages and sends, and not with their product", () => {
+  let reads = 0;
+  const counted = (each) => new Proxy(each, { get: (target, key) => (reads++, target[key]) });
+  const history = Array.from({ length: 400 }, (_, at) => counted(said(at % 2 ? "me" : "dana", at)));
+  const sends = history.flatMap(({ mine, text }, length) => (mine ? [{ text, history, length }] : []));
+  const { since } = review(bindingOf(history.slice(0, 1)), history.slice(1), sends);
+  expect([since.length, since.filter(({ message }) => message === null)]).toEqual([400, []]);
+  expect(reads).toBeLessThan(400 * 30);
+});
+
 test("an accepted send is listed once, and is named before an earlier arrival", () => {
   const early = said("me", 2, "hello");
   const sends = [sendOf("hello", [A, B, early])];
@@ -90,8 +106,8 @@ test("exact words are matched for all sends before any is matched loosely", () =
 
 test("a late send from before the draft does not hide one from after it", () => {
   const first = sendOf("one", [A]);
-  const binding = bind(first.binding, [A], [first]);
-  const sends = [first, { text: "two", binding }];
+  const binding = bind(bindingOf([A]), [A], [first]);
+  const sends = [first, sendOf("two", [A])];
   expect(binding.unshown).toEqual([0]);
   expect(brief(review(binding, [A, said("me", 1, "ONE")], sends))).toEqual(["yours 1", "yours null"]);
   expect(bind(binding, [A, said("me", 1, "ONE")], sends).unshown).toEqual([1]);

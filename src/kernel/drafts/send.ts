@@ -3,12 +3,12 @@ import type { Book } from "./book.ts";
 import type { Forge } from "./forge.ts";
 import { named, quoted } from "./quote.ts";
 import { standingOf, type Reading, type Standing } from "./standing.ts";
-import { dropUnsent, keepUnsent, wordsIn } from "./words.ts";
+import { dropUnsent, keepUnsent } from "./words.ts";
 
 /** The owner's words, in place of a draft's. */
 export interface OwnWords {
   text: string;
-  /** The `seen` of the standing that the owner read. Without it the words are bound as the draft is. */
+  /** The `seen` of the standing that the owner read. By default, the last one that `show` or a refusal of the draft gave. */
   seen?: string | undefined;
   /** A person opened these words and confirmed them, which alone lets them equal a stale draft's. */
   confirmed?: boolean | undefined;
@@ -20,25 +20,20 @@ export interface Sending extends Standing {
   outcome: "posted" | "refused" | "rejected" | "unknown" | "dry-run";
 }
 
-function refusalOfOwn({ state, seen, draft }: Standing, own: OwnWords): string | undefined {
-  if (own.seen !== seen) return "Your words were not sent: the conversation moved after that review";
+/** Why these words may not go out now. */
+export function refusalToSend(book: Book, standing: Standing, own: OwnWords | undefined): string | undefined {
+  const { ok, state, says, seen, draft } = standing;
+  const isOpen = seen !== null && (state === "fresh" || state === "stale");
+  if (!own || !isOpen) return ok ? undefined : says;
+  const answered = own.seen ?? (state === "fresh" ? seen : book.looks.get(draft.id));
+  if (answered !== seen) return "Your words were not sent: the conversation moved after you last looked";
   const isDisguised = state === "stale" && own.text === draft.text && !own.confirmed;
   return isDisguised ? "Those are the stale draft's words, and a stale draft is never sent" : undefined;
 }
 
-/** Why these words may not go out now. */
-export function refusalToSend(standing: Standing, own: OwnWords | undefined): string | undefined {
-  const { ok, state, says, seen, draft } = standing;
-  const isOpen = seen !== null && (state === "fresh" || state === "stale");
-  if (isOpen && own?.seen !== undefined) return refusalOfOwn(standing, own);
-  if (!ok) return says;
-  const isChanged = !own && (wordsIn(draft.path) ?? draft.text) !== draft.text;
-  return isChanged ? "The draft's file was changed; restore it, or send it as your own words" : undefined;
-}
-
-/** Keeps the owner's words after an attempt, unless they went out or are the draft's. */
-export function keepUnlessKept(book: Book, id: string, words: string): void {
-  if (words !== book.sends.at(-1)?.text && words !== book.draft(id).text) keepUnsent(book.folder, words);
+/** Keeps the owner's words ahead of an attempt, which a death may end, unless the log has them already. */
+export function keepOwn(book: Book, id: string, words: string): void {
+  if (words !== book.draft(id).text && words !== book.sends.at(-1)?.text) keepUnsent(book.folder, words);
 }
 
 /** Records how the open intent ended. */

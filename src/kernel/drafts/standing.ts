@@ -5,7 +5,7 @@ import type { Thread } from "./forge.ts";
 import { named } from "./quote.ts";
 import { unmet, type Recipe } from "./recipe.ts";
 import { review, type Movement } from "./review.ts";
-import { draftPath, unsentPath } from "./words.ts";
+import { draftPath, unsentPath, wordsIn } from "./words.ts";
 
 /** A draft, with the file that its words are kept in. */
 export type Draft = { id: string; conversation: string; recipe: string; text: string; path: string };
@@ -44,15 +44,14 @@ export interface Reading {
 
 /** What the log alone says against a draft, whatever the conversation shows. */
 export function closure(book: Book, id: string | undefined): { state: DraftState; says: string } | undefined {
-  if (book.sends.some(({ draft, words }) => draft === id && words === "draft"))
-    return { state: "sent", says: `Draft ${id} was already sent` };
+  if (id && book.sent.has(id)) return { state: "sent", says: `Draft ${id} was already sent` };
   if (book.unsettled)
     return {
       state: "unknown",
       says: `The outcome of a send for draft ${book.unsettled.draft} is unknown; settle it first`,
     };
-  const heir = id && book.drafts.find(({ supersedes }) => supersedes === id);
-  return heir ? { state: "superseded", says: `Draft ${id} was superseded by ${heir.id}` } : undefined;
+  const heir = id && book.heirs.get(id);
+  return heir ? { state: "superseded", says: `Draft ${id} was superseded by ${heir}` } : undefined;
 }
 
 /** Why a draft cannot be made. The offer and the command both ask here, so they give one sentence. */
@@ -78,24 +77,32 @@ export function draftOf({ folder }: Book, { id, conversation, recipe, text }: Dr
   return { id, conversation, recipe, text, path: draftPath(folder, id) };
 }
 
+function verdictOf(
+  { book, thread }: Reading,
+  record: DraftRecord,
+  reason: string,
+): Pick<Standing, "ok" | "state" | "says"> {
+  const closed = closure(book, record.id);
+  if (closed) return { ok: false, ...closed };
+  if (!thread || !isFresh(record.binding, thread.messages, book.sends))
+    return { ok: false, state: "stale", says: reason };
+  const ok = (wordsIn(draftPath(book.folder, record.id)) ?? record.text) === record.text;
+  const says = ok ? "Draft is fresh" : "The draft's file was changed; restore it, or send it as your own words";
+  return { ok, state: "fresh", says };
+}
+
 /** Judges a draft by freshness, and has the review explain a refusal. */
 export function standingOf(reading: Reading, record: DraftRecord): Standing {
   const { book, thread } = reading;
   const { since, reason } = review(record.binding, thread?.messages, book.sends);
-  const { state, says } =
-    closure(book, record.id) ??
-    (thread && isFresh(record.binding, thread.messages, book.sends)
-      ? ({ state: "fresh", says: "Draft is fresh" } as const)
-      : ({ state: "stale", says: reason } as const));
-  const ok = state === "fresh";
-  const refused = ok ? undefined : refusalToDraft(reading, { ...record, supersedes: record.id });
+  const verdict = verdictOf(reading, record, reason);
+  const isFreshNow = verdict.state === "fresh";
+  const refused = isFreshNow ? undefined : refusalToDraft(reading, { ...record, supersedes: record.id });
   return {
-    ok,
-    state,
-    says,
+    ...verdict,
     since,
     draft: draftOf(book, record),
-    redraft: ok || refused ? null : record.recipe,
+    redraft: isFreshNow || refused ? null : record.recipe,
     redraftRefused: refused ?? null,
     target: thread?.target ?? null,
     seen: thread && seenOf(thread, book),
