@@ -11,6 +11,8 @@ export interface Figure {
   unit?: "ms" | "%" | "×" | "tokens";
   /** The rule that holds it to the baseline. Without one it is only shown. */
   rule?: Direction | undefined;
+  /** Its part of some whole, in percent. */
+  share?: number | null;
   /** Shown after the value. */
   note?: string | undefined;
 }
@@ -75,12 +77,18 @@ export function spell({ value, unit }: Pick<Figure, "value" | "unit">): string {
   return `${value}${unit === "ms" || unit === "tokens" ? " " : ""}${unit ?? ""}`;
 }
 
+/** What follows a figure's value. `sign` goes before a share. */
+export function noteOf({ share = null, note }: Figure, sign = ""): string | undefined {
+  return share === null ? note : `${sign}${share}%`;
+}
+
 function cellOf(figure: Figure | undefined, isFloor: boolean): string {
   if (!figure) return "";
   // A ratio of two floors can be off either way.
   const isRatio = figure.unit === "%" || figure.unit === "×";
   const sign = isFloor && figure.value !== null ? (isRatio ? "~" : "≥ ") : "";
-  return sign + spell(figure) + (figure.note === undefined ? "" : ` (${figure.note})`);
+  const note = noteOf(figure, isFloor ? "~" : "");
+  return sign + spell(figure) + (note === undefined ? "" : ` (${note})`);
 }
 
 /** A row for each arm, and a column for each figure. */

@@ -4,7 +4,7 @@ import type { Gate, GateContext, Level, Measurement } from "../../src/gate.ts";
 import { KernelError } from "../../src/kernel/index.ts";
 import type { Entry, Finding, Rule } from "../../src/ratchet/model.ts";
 import { plural } from "../../src/text.ts";
-import { spell, tableOf, type Direction, type Reading, type Readings } from "./figure.ts";
+import { noteOf, spell, tableOf, type Direction, type Reading, type Readings } from "./figure.ts";
 import { onRig, type Rig, type Tamper } from "./rig.ts";
 
 /** Only a sabotage sets `planted`. */
@@ -23,6 +23,8 @@ export interface FigureProbe {
   /** The user's own files, in place of the scenarios. */
   operands?: Gate["operands"] & { read(paths: string[]): Readings };
 }
+
+const FLOORS = "Not read whole, so every figure is a floor (≥), and a ratio of floors (~) may be off either way";
 
 const level = { kind: "level", version: 1, value: z.number(), holdsUnrecorded: true } as const;
 
@@ -54,7 +56,7 @@ export function measurementOf(title: string, readings: Readings, isHeld: boolean
   }
   const findings = isHeld ? arms.flatMap(findingsOf) : [];
   const floors = arms.flatMap(({ arm, floor }) => (floor === undefined ? [] : [[arm, floor]]));
-  const caveat = { title: "Every figure here is a floor, and a ratio is of what was read", columns: ["Arm", "Why"] };
+  const caveat = { title: FLOORS, columns: ["Arm", "Why"] };
   const shown = [tableOf(title, arms), ...tables, { ...caveat, rows: floors }].filter(({ rows }) => rows.length > 0);
   const broken = findings.filter(({ rule }) => rule === "contract").length;
   const contracts = arms.flatMap((arm) => arm.contracts ?? []).length;
@@ -69,7 +71,7 @@ export function measurementOf(title: string, readings: Readings, isHeld: boolean
         name: arm,
         floor,
         figures: Object.fromEntries(figures.map(({ name, value }) => [name, value])),
-        notes: Object.fromEntries(figures.map(({ name, note }) => [name, note])),
+        notes: Object.fromEntries(figures.map((figure) => [figure.name, noteOf(figure)])),
         contracts: Object.fromEntries(own.map(({ claim, holds }) => [claim, holds])),
       })),
       controls: controls.map((control) => ({ ...control })),

@@ -43,7 +43,7 @@ export function readingOf(arm: string, sessions: Holds[]): Reading {
   const holds = sessions.flatMap(({ accounts }) => accounts);
   const counted = (name: string, passes: (hold: LeaseAccount) => boolean): Figure => {
     const value = holds.filter(passes).length;
-    return { name, value, rule: "cost", note: holds.length > 0 ? `${percent(value, holds.length)}%` : undefined };
+    return { name, value, rule: "cost", share: percent(value, holds.length) };
   };
   // A clock that was set back leaves lengths below zero, which count as none.
   const total = (name: "waited" | "held"): Figure => {

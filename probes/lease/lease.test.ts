@@ -50,6 +50,14 @@ test.each([
   expect(readSessions([root]).arms.map(({ floor }) => floor !== undefined)).toEqual(floors);
 });
 
+test("in a truncated log counts are marked as floors, and shares as neither floor nor ceiling", () => {
+  const file = logged(scratch(), [5, 10, 5], [0, 10, 5], [0, 10, 5]);
+  writeFileSync(file, readFileSync(file, "utf8").slice(0, -9));
+  expect(rowsOf(readSessions([file]))).toEqual([
+    "≥ 2 | ≥ 1 (~50%) | ≥ 0 (~0%) | ≥ 5 ms | ≥ 20 ms | ~50% (2 of 2 holds)",
+  ]);
+});
+
 test("a session that is in its first hold has no log yet, and makes the total a floor", async () => {
   const { session, dir, next } = agent();
   const started = next(({ type }) => type === "tool-start");

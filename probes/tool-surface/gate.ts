@@ -101,7 +101,13 @@ export function toolSurface(): Gate<Config> {
     .refine((path) => !/^(?:[\\/]|\w:)|(?:^|[\\/])\.\.[\\/]/.test(path), "a list is a path inside the root");
   return {
     ...gate,
-    schema: z.strictObject({ lists: z.array(file).min(1).optional() }),
+    schema: z.strictObject({
+      lists: z
+        .array(file)
+        .min(1)
+        .optional()
+        .describe("Files of MCP `tools/list` results to hold, in place of the kernel's request."),
+    }),
     rules: (config) => (config.lists ? [RULES.cost] : gate.rules(config)),
     settings: ({ lists }) => (lists ? { lists } : {}),
     proofs: { lists: (from, to) => from !== undefined && tighterWhen.more(from, to) },

@@ -45,7 +45,7 @@ export async function runLive(endpoint: Provider, { prefix, added, floor }: Surf
       floor,
       figures: [
         { name: "input", value: input, unit: "tokens" },
-        { name: "cached", value: cached, unit: "tokens", note: `${percent(cached, input) ?? 0}%` },
+        { name: "cached", value: cached, unit: "tokens", share: percent(cached, input) },
       ],
     });
   }

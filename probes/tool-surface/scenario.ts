@@ -73,7 +73,7 @@ export async function runRequests(rig: Rig): Promise<Readings> {
       {
         of: "the prefix lost between projects",
         between: ["a tool that names its project", "none"],
-        values: [lost(...leaky), 0],
+        values: [lost(...leaky), lost(prefix, other)],
       },
     ],
     tables: [largestOf(surface)],

@@ -58,7 +58,7 @@ export function readingOf(surface: Surface): Reading {
   const whole = estimateTokens(textOf(prefix));
   const kept = PLACES.map((place): Figure => {
     const value = keptOf(prefix, added[place]);
-    return { name: `kept, ${place}`, value, note: `${percent(value, whole)}%` };
+    return { name: `kept, ${place}`, value, share: percent(value, whole) };
   });
   const figures: Figure[] = [
     { name: "tools", value: prefix.tools.length },
