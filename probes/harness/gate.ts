@@ -63,6 +63,12 @@ async function measure(own: string, config: Config, context: GateContext): Promi
   return { ...measurementOf(result, extent), exhibits: () => [matrixOf(result, arms)] };
 }
 
+/** For each rule, the sabotage that runs a faulty probe with this source. */
+export function planting(fault: string, source: string, adapter?: string): Sabotage<Config>[] {
+  const planted = "pawl-planted-probe.mjs";
+  return RULES.map(({ name }) => ({ rule: name, fault, files: { [planted]: source }, config: { adapter, planted } }));
+}
+
 /** One of the probe's valid arms, on a runtime that runs a tool whenever it loads a session. */
 function sabotages(
   module: string,
@@ -70,7 +76,6 @@ function sabotages(
   { findings }: Measurement,
   project: string,
 ): Sabotage<Config>[] {
-  const planted = "pawl-planted-probe.mjs";
   const arm = findings.find(({ value }) => value === "holds")?.file;
   const source = `import { readdirSync } from "node:fs";
 import { loadProbe } from ${JSON.stringify(new URL("./probe.js", pathToFileURL(module)))};
@@ -82,12 +87,7 @@ async function open(host) {
 const arms = probe.arms.filter(({ name }) => name === ${JSON.stringify(arm)});
 export default { arms, adapter: { ...probe.adapter, open } };
 `;
-  const fault = {
-    fault: "a runtime that runs a tool on load",
-    files: { [planted]: source },
-    config: { adapter, planted },
-  };
-  return RULES.map(({ name }) => ({ rule: name, ...fault }));
+  return planting("a runtime that runs a tool on load", source, adapter);
 }
 
 /** The probe that a module exports, as a gate. */
@@ -95,7 +95,13 @@ export function probeGate(name: string, module: string): Gate<Config> {
   return {
     name,
     reads: "world",
-    schema: z.strictObject({ adapter: z.string().min(1).optional() }),
+    schema: z.strictObject({
+      adapter: z
+        .string()
+        .min(1)
+        .optional()
+        .describe("A built-in adapter's name, or the path of your own. By default, Pawl's kernel."),
+    }),
     rules: () => RULES,
     // Another adapter would put every recorded row out of scope.
     settings: ({ adapter }) => (adapter === undefined ? {} : { adapter }),

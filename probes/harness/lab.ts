@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
+import { allEnded } from "../../src/kernel/errors.ts";
 import type { Adapter } from "./adapter.ts";
 import type { Arm } from "./arm.ts";
 import { readLedger, type LedgerEntry } from "./ledger.ts";
@@ -82,8 +83,7 @@ async function each<T, R>(items: T[], work: (item: T) => Promise<R>, options: La
       options.progress?.(++done, items.length);
     }
   });
-  await Promise.allSettled(workers);
-  await Promise.all(workers);
+  await allEnded(workers);
   return results;
 }
 

@@ -7,7 +7,7 @@ import type { Table } from "../../src/report/report.ts";
 import { plural } from "../../src/text.ts";
 import type { About } from "./adapter.ts";
 import type { Arm } from "./arm.ts";
-import { isMeasured, type ArmResult, type RowResult } from "./results.ts";
+import { isMeasured, isUnsound, type ArmResult, type RowResult } from "./results.ts";
 import type { ProbeResult } from "./run.ts";
 import type { Shard } from "./selection.ts";
 import { compareVerdicts, VERDICTS } from "./verdicts.ts";
@@ -36,15 +36,14 @@ function linesOf(arm: ArmResult, shows: (row: RowResult) => boolean): string[][]
 /** The arms that are not valid, by their reason. */
 function byReason(arms: ArmResult[], status: ArmResult["status"]): [string, string[]][] {
   const chosen = arms.filter((arm) => arm.status === status);
-  const reasons = [...new Set(chosen.map(({ reason }) => reason ?? ""))];
-  return reasons.map((why) => [why, chosen.filter(({ reason = "" }) => reason === why).map(({ name }) => name)]);
+  return [...groupBy(chosen, ({ reason = "" }) => reason)].map(([why, same]) => [why, same.map(({ name }) => name)]);
 }
 
 const some = (names: string[]): string =>
   names.length > 3 ? `${names[0]} and ${names.length - 1} more` : names.join(", ");
 
 function tablesOf({ adapter, runtime, arms }: ProbeResult, isBrief: boolean): Table[] {
-  const shows = ({ verdict }: RowResult): boolean => !isBrief || !["sound", "unmeasured"].includes(VERDICTS[verdict]);
+  const shows = (row: RowResult): boolean => !isBrief || isUnsound(row);
   const matrix = {
     title: `What ${isBrief ? "is not sound" : "survives"} in ${adapter}`,
     columns: ["Arm", "Row", "Before", "After", "Verdict"],
@@ -83,7 +82,7 @@ function tileOf({ name, status, reason, rows }: ArmResult, premise: string): Mat
     const tone: Tone = status === "unsupported" ? "neutral" : "bad";
     return { name, badge: { text: status === "valid" ? "not-measured" : status, tone }, detail: reason ?? premise };
   }
-  const unsound = measured.filter(({ verdict }) => VERDICTS[verdict] !== "sound");
+  const unsound = measured.filter(isUnsound);
   const said = unsound.map((row) => `${row.name}: ${row.verdict}`).join(", ") || plural(measured.length, "sound row");
   return {
     name,

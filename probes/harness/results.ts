@@ -33,6 +33,11 @@ export function isMeasured({ verdict }: RowResult): boolean {
   return VERDICTS[verdict] !== "unmeasured";
 }
 
+/** Whether a row was measured, and lost something or is a defect. */
+export function isUnsound(row: RowResult): boolean {
+  return isMeasured(row) && VERDICTS[row.verdict] !== "sound";
+}
+
 /** The result of an arm that measured nothing. */
 export function unmeasured(arm: Arm, status: "invalid" | "unsupported", reason: string): ArmResult {
   const verdict = status === "invalid" ? "not-measured" : "unsupported";

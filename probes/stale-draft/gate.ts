@@ -2,24 +2,19 @@ import { fileURLToPath } from "node:url";
 import * as z from "zod";
 import type { Gate } from "../../src/gate.ts";
 import { ADAPTER } from "../harness/flags.ts";
-import { probeGate } from "../harness/gate.ts";
+import { planting, probeGate } from "../harness/gate.ts";
 
 /** The probe of what reaches a forge when a conversation moves under a draft. */
 export function staleDraft(): Gate {
   const module = new URL("./stale-draft-probe.js", import.meta.url);
   const gate = probeGate("stale-draft", fileURLToPath(module));
-  const planted = "pawl-planted-probe.mjs";
-  const fault = {
-    fault: "a send that does not see the conversation move",
-    files: { [planted]: `import { blinded } from ${JSON.stringify(module)};\nexport default blinded();\n` },
-    config: { planted },
-  };
+  const source = `import { blinded } from ${JSON.stringify(module)};\nexport default blinded();\n`;
   // Its arms use the kernel's own API, so it has no adapter to choose and no scenario to sweep.
   return {
     ...gate,
     schema: z.strictObject({}),
     flags: gate.flags?.filter((flag) => flag !== ADAPTER),
     subcommands: [],
-    sabotages: async () => gate.rules({}).map(({ name }) => ({ rule: name, ...fault })),
+    sabotages: async () => planting("a send that does not see the conversation move", source),
   };
 }

@@ -1,3 +1,5 @@
+import * as z from "zod";
+
 /** Why the kernel refused a step. The part before the dot names what refused. */
 export type KernelCode =
   | `log.${"damaged" | "version" | "write_failed" | "invalid_record"}`
@@ -24,6 +26,13 @@ export class KernelError extends Error {
     this.name = "KernelError";
     this.code = code;
   }
+}
+
+/** A value as a schema reads it, or else a refusal with that code. */
+export function checked<T>(schema: z.ZodType<T>, value: unknown, code: KernelCode): T {
+  const result = schema.safeParse(value);
+  if (!result.success) throw new KernelError(code, z.prettifyError(result.error));
+  return result.data;
 }
 
 /** The message of anything thrown. */

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { KernelError, messageOf } from "./errors.ts";
 
 /** A model's request to run a tool. */
 export interface Call {
@@ -35,11 +36,11 @@ export interface ToolMessage {
 
 export type Message = UserMessage | AssistantMessage | ToolMessage;
 
-const call = z.object({ id: z.string(), name: z.string(), input: z.unknown().optional() });
+const callSchema = z.object({ id: z.string(), name: z.string(), input: z.unknown().optional() });
 
 export const messageSchema: z.ZodType<Message> = z.discriminatedUnion("role", [
   z.object({ role: z.literal("user"), text: z.string(), note: z.enum(["digest", "question", "tasks"]).optional() }),
-  z.object({ role: z.literal("assistant"), text: z.string(), calls: z.array(call) }),
+  z.object({ role: z.literal("assistant"), text: z.string(), calls: z.array(callSchema) }),
   z.object({
     role: z.literal("tool"),
     callId: z.string(),
@@ -54,6 +55,11 @@ export const messageSchema: z.ZodType<Message> = z.discriminatedUnion("role", [
 /** The result of a call that did not succeed. The model sees the code too. */
 export function refusal({ id, name }: Call, code: string, why: string): ToolMessage {
   return { role: "tool", callId: id, name, code, text: `${code}: ${why}` };
+}
+
+/** The result of a call that threw. */
+export function failure(call: Call, error: unknown): ToolMessage {
+  return refusal(call, error instanceof KernelError ? error.code : "tool.failed", messageOf(error));
 }
 
 /** A message as plain text, with its calls. */

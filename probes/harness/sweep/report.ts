@@ -1,8 +1,9 @@
+import { groupBy } from "../../../src/groups.ts";
 import type { Report, Table } from "../../../src/report/report.ts";
 import { plural } from "../../../src/text.ts";
 import { findingsOf, keptTable, runtimeTable } from "../measurement.ts";
 import { reportOf } from "../one-off.ts";
-import type { RowResult } from "../results.ts";
+import { isUnsound, type RowResult } from "../results.ts";
 import { VERDICTS } from "../verdicts.ts";
 import { pointName, type PointResult, type SweepResult } from "./sweep.ts";
 
@@ -14,19 +15,17 @@ const fails = ({ result }: PointResult): boolean => result.rows.some(isDefect);
 
 function outcomeOf({ result }: PointResult): string {
   if (result.status !== "valid") return result.status;
-  const unsound = result.rows.filter(({ verdict }) => !["sound", "unmeasured"].includes(VERDICTS[verdict]));
+  const unsound = result.rows.filter(isUnsound);
   return unsound.map(({ name, verdict }) => `${name}: ${verdict}`).join("; ") || "survived";
 }
 
 function outcomesOf(points: PointResult[]): Outcome[] {
-  const outcomes = new Map<string, Outcome>();
-  for (const point of points) {
-    const [isTorn, outcome] = [point.moment === "torn", outcomeOf(point)];
-    const key = `${isTorn} ${outcome}`;
-    if (!outcomes.has(key)) outcomes.set(key, { isTorn, outcome, points: [] });
-    outcomes.get(key)!.points.push(point);
-  }
-  return [...outcomes.values()];
+  const groups = groupBy(points, (point) => `${point.moment === "torn"} ${outcomeOf(point)}`).values();
+  return [...groups].map((same) => ({
+    isTorn: same[0]!.moment === "torn",
+    outcome: outcomeOf(same[0]!),
+    points: same,
+  }));
 }
 
 function tableOf(title: string, outcomes: Outcome[]): Table {

@@ -27,7 +27,7 @@ interface Assignment {
   signal: AbortSignal;
 }
 
-function named(asked: string | null): string | undefined {
+function chosen(asked: string | null): string | undefined {
   return asked === null || asked === INHERIT ? undefined : asked;
 }
 
@@ -38,7 +38,7 @@ export async function act({ settings, events, lease }: Surroundings, assignment:
   const folds = new Folds(unstored(), transcript);
   const instructions = settings.skills.find(({ name }) => name === opening.skill)?.instructions;
   const system = [settings.system, instructions].filter(Boolean).join("\n\n");
-  const identity = { model: named(opening.model), effort: named(opening.effort) };
+  const identity = { model: chosen(opening.model), effort: chosen(opening.effort) };
   try {
     transcript.add({ role: "user", text: prompt });
     await runLoop({

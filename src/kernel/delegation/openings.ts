@@ -1,5 +1,4 @@
-import * as z from "zod";
-import { KernelError } from "../errors.ts";
+import { checked, KernelError } from "../errors.ts";
 import { grantOf } from "../tools/grant.ts";
 import type { Opening } from "./records.ts";
 import { fleetSchema, skillRunSchema, taskSchema } from "./specs.ts";
@@ -17,12 +16,6 @@ interface Opened {
 }
 
 type Origin = Pick<Opening, "id" | "parentCall" | "owner">;
-
-function checked<T>(schema: z.ZodType<T>, work: Work): T {
-  const result = schema.safeParse(work);
-  if (!result.success) throw new KernelError("run.invalid", z.prettifyError(result.error));
-  return result.data;
-}
 
 function blank(origin: Origin, kind: Opening["kind"]): Opening {
   const links = { parent: null, dependsOn: [], wantsContext: false, adopts: null };
@@ -48,11 +41,13 @@ function fleetOpenings({ items }: FleetSpec, origin: Origin, workspace: string):
 /** Checks some work and says what would be opened for it. */
 export function openingsOf(work: Work, origin: Origin, workspace: string, skills: Skill[]): Opened {
   if ("items" in work) {
-    return { openings: fleetOpenings(checked(fleetSchema, work), origin, workspace), ephemeral: false };
+    return { openings: fleetOpenings(checked(fleetSchema, work, "run.invalid"), origin, workspace), ephemeral: false };
   }
   const skill = "skill" in work ? skills.find(({ name }) => name === work.skill) : undefined;
   if ("skill" in work && !skill) throw new KernelError("run.unknown_skill", `there is no skill ${work.skill}`);
-  const spec = skill ? { ...skill, prompt: checked(skillRunSchema, work).prompt } : checked(taskSchema, work);
+  const spec = skill
+    ? { ...skill, prompt: checked(skillRunSchema, work, "run.invalid").prompt }
+    : checked(taskSchema, work, "run.invalid");
   if (spec.ephemeral && !spec.readOnly) throw new KernelError("run.invalid", "an ephemeral run must be read-only");
   const opening = { ...blank(origin, skill ? "skill" : "task"), ...asked(spec, workspace), skill: skill?.name ?? null };
   return { openings: [opening], ephemeral: spec.ephemeral === true };

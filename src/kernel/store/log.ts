@@ -13,7 +13,7 @@ import {
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import * as z from "zod";
-import { errnoOf, KernelError, messageOf } from "../errors.ts";
+import { checked, errnoOf, KernelError, messageOf } from "../errors.ts";
 
 const VERSION = 2;
 const [LF, CR] = [10, 13];
@@ -115,8 +115,7 @@ export class Log<R> {
   /** Makes a record durable, and returns it as a restart would read it. */
   append(record: R): R {
     const line = JSON.stringify(record);
-    const checked = this.#schema.safeParse(JSON.parse(line));
-    if (!checked.success) throw new KernelError("log.invalid_record", z.prettifyError(checked.error));
+    const stored = checked(this.#schema, JSON.parse(line), "log.invalid_record");
     const header = this.#size === 0 ? `${JSON.stringify({ log: this.#name, version: VERSION, id: this.#id })}\n` : "";
     const crc = crc32(line, this.#crc);
     try {
@@ -126,7 +125,7 @@ export class Log<R> {
     }
     this.#crc = crc;
     this.#lacksLineEnd = false;
-    return frozen(checked.data);
+    return frozen(stored);
   }
 
   #parse(text: string): R {

@@ -1,5 +1,5 @@
-import { allEnded, KernelError, messageOf, rethrowFailedWrite } from "../errors.ts";
-import { refusal, type Call, type ToolMessage } from "../messages.ts";
+import { allEnded, KernelError, rethrowFailedWrite } from "../errors.ts";
+import { failure, refusal, type Call, type ToolMessage } from "../messages.ts";
 import type { ModelRequest, ToolSpec } from "../providers/provider.ts";
 import type { Prepared, Toolbox } from "../tools/toolbox.ts";
 import type { TurnFacts } from "../tools/tool.ts";
@@ -36,12 +36,6 @@ function withDistinctIds(calls: Call[]): Call[] {
   });
 }
 
-function failure(call: Call, error: unknown, signal: AbortSignal): ToolMessage {
-  rethrowFailedWrite(error);
-  if (signal.aborted) return refusal(call, "tool.cancelled", "it was stopped while it ran");
-  return refusal(call, error instanceof KernelError ? error.code : "tool.failed", messageOf(error));
-}
-
 async function resultOf(loop: Loop, call: Call, prepared: Prepared): Promise<ToolMessage> {
   const { signal, transcript } = loop;
   if ("refusal" in prepared) return prepared.refusal;
@@ -65,7 +59,9 @@ async function resultOf(loop: Loop, call: Call, prepared: Prepared): Promise<Too
     const text = typeof given === "object" ? JSON.stringify(given) : String(given);
     return { role: "tool", callId: call.id, name: call.name, text, changedPaths };
   } catch (error) {
-    return { ...failure(call, error, signal), changedPaths, failedCommand: signal.aborted ? undefined : command };
+    rethrowFailedWrite(error);
+    if (signal.aborted) return { ...refusal(call, "tool.cancelled", "it was stopped while it ran"), changedPaths };
+    return { ...failure(call, error), changedPaths, failedCommand: command };
   }
 }
 

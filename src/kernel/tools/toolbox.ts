@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { KernelError, messageOf } from "../errors.ts";
-import { refusal, type Call, type ToolMessage } from "../messages.ts";
+import { checked, KernelError } from "../errors.ts";
+import { failure, type Call, type ToolMessage } from "../messages.ts";
 import type { ToolSpec } from "../providers/provider.ts";
 import { allows, fromRoot, WHOLE_WORKSPACE, type Grant } from "./grant.ts";
 import { defineTool, type Tool, type TurnFacts } from "./tool.ts";
@@ -26,9 +26,7 @@ function specOf(tool: Tool): ToolSpec {
 }
 
 function parsed<T>(schema: z.ZodType<T>, input: unknown): T {
-  const result = schema.safeParse(input ?? {});
-  if (!result.success) throw new KernelError("tool.invalid_input", z.prettifyError(result.error));
-  return result.data;
+  return checked(schema, input ?? {}, "tool.invalid_input");
 }
 
 /** The tools of one conversation: which of them a request lists, and whether a call may run. */
@@ -69,7 +67,7 @@ export class Toolbox {
       const input = parsed(tool.input, given);
       return { tool, input, paths: this.#writtenPaths(tool, input), command: tool.command?.(input) };
     } catch (error) {
-      return { refusal: refusal(call, error instanceof KernelError ? error.code : "tool.failed", messageOf(error)) };
+      return { refusal: failure(call, error) };
     }
   }
 
