@@ -189,3 +189,13 @@ test("a restart knows which of a child's effects ran", async () => {
     { name: "write", started: false },
   ]);
 });
+
+test("a child's usage is published, and a task with no answer is a failed call", async () => {
+  const usage = { input: 7, output: 2 };
+  const { session, next } = agent({ script: () => ({ text: "done", usage }) });
+  const [used] = await Promise.all([next(({ type }) => type === "usage"), session.delegate({ prompt: "p" }).result]);
+  expect(used).toMatchObject({ purpose: "child", usage });
+  const failing = agent();
+  await failing.session.send(calling(["task", { prompt: "fail", readOnly: true }]));
+  expect(failing.codes()).toEqual(["run.no_answer"]);
+});

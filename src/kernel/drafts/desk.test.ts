@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
@@ -328,4 +328,11 @@ test("bad ids, empty words and a missing folder are refused", async () => {
   world.reply = "\n";
   await expect(desk.draft(FIRST)).rejects.toThrow("the model wrote no words");
   expect(() => openDesk({})).toThrow("a desk needs a dir");
+});
+
+test("a log that cannot be read is never taken for an empty one", async () => {
+  const { desk, log } = await drafted();
+  rmSync(log);
+  mkdirSync(log);
+  await expect(desk.draft(FIRST)).rejects.toThrow(`cannot read ${log}`);
 });
