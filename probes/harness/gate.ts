@@ -7,7 +7,8 @@ import { ADAPTER, adapterOf, ARM, JOBS, KEEP, labOptionsOf, type ProbeFlags } fr
 import { loadProbe } from "./load.ts";
 import { matrixOf, measurementOf } from "./measurement.ts";
 import { runProbe } from "./run.ts";
-import { armsNamed, inShard, parseShard, type Shard } from "./selection.ts";
+import { inShard, parseShard, type Shard } from "../../src/shard.ts";
+import { armsNamed } from "./selection.ts";
 import { buildOf, joinShards, verdictSchema } from "./shards.ts";
 import { sweepCommand } from "./sweep/command.ts";
 import type { Arm } from "./arm.ts";
@@ -30,7 +31,7 @@ async function select(module: string, flags: ProbeFlags): Promise<{ arms: Arm[];
   const { arms: all } = await loadProbe({ module, project: "." });
   const named = armsNamed(all, flags.arm);
   if (flags.shard === undefined) return { arms: named, isWhole: named.length === all.length };
-  const shard = parseShard(flags.shard, named.length);
+  const shard = parseShard(flags.shard, named.length, "arms");
   return { arms: inShard(named, shard), isWhole: false, shard };
 }
 

@@ -9,7 +9,7 @@ import type { About } from "./adapter.ts";
 import type { Arm } from "./arm.ts";
 import { isMeasured, isUnsound, type ArmResult, type RowResult } from "./results.ts";
 import type { ProbeResult } from "./run.ts";
-import type { Shard } from "./selection.ts";
+import type { Shard } from "../../src/shard.ts";
 import { compareVerdicts, VERDICTS } from "./verdicts.ts";
 
 const CELL_WIDTH = 32;

@@ -8,7 +8,7 @@ import type { Arm } from "./arm.ts";
 import { rowNames } from "./results.ts";
 import { aboutSchema } from "./contract.ts";
 import type { ProbeResult } from "./run.ts";
-import { inShard } from "./selection.ts";
+import { inShard } from "../../src/shard.ts";
 import { VERDICTS, type Verdict } from "./verdicts.ts";
 
 export const verdictSchema = z.enum(Object.keys(VERDICTS) as Verdict[]);

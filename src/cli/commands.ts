@@ -32,7 +32,8 @@ function selectedWords(command: Command, { flags = [] }: Gate): string[] {
   const options = command.options.flatMap((option) => {
     const value: unknown = command.getOptionValue(option.attributeName());
     const selects = flags.some((flag) => flag.selects && flag.usage === option.flags);
-    return selects && value !== undefined ? [option.long!, String(value)] : [];
+    if (!selects || value === undefined) return [];
+    return value === true ? [option.long!] : [option.long!, String(value)];
   });
   return [...command.args, ...options];
 }

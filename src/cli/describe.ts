@@ -22,8 +22,9 @@ export function describeFinding({
   value,
   limit,
   message,
+  details,
 }: Finding): ReportedFinding {
-  return { rule, file, line, subject, variant, value, limit: limit ?? null, message };
+  return { rule, file, line, subject, variant, value, limit: limit ?? null, message, details };
 }
 
 function movementMessage({ change, needs, entry, finding }: Movement, origin: Key | undefined): string {

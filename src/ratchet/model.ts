@@ -25,6 +25,8 @@ export interface Finding extends Key {
   value: Json;
   limit?: Json | undefined;
   message: string;
+  /** What the message says, for a program to read. */
+  details?: JsonObject | undefined;
   /** Puts an earlier value into words, where its JSON would read badly. */
   spell?: ((value: Json) => string) | undefined;
   /** Further places that explain it, such as uncovered lines. Every format shows them with a finding that blocks. */

@@ -24,6 +24,12 @@ export interface Finished {
   stderr: string;
 }
 
+/** For a command that runs until it is told to stop, such as a server. */
+interface Watch {
+  signal: AbortSignal;
+  onOutput(chunk: string): unknown;
+}
+
 const DEFAULT_TIMEOUT = 600;
 const MOST_OUTPUT = 256 * 1024 * 1024;
 const SHOWN_LINES = 30;
@@ -57,7 +63,7 @@ function killTree(child: ChildProcess, spawnSync: (program: string, args: string
 }
 
 /** Runs a command with no shell, and with the root's installed tools on the PATH. It throws unless the command exits. */
-export async function runCommand(spec: CommandSpec, root: string): Promise<Finished> {
+export async function runCommand(spec: CommandSpec, root: string, watch?: Watch): Promise<Finished> {
   const { command, timeout = DEFAULT_TIMEOUT, input } = spec;
   const { default: spawn } = await import("cross-spawn");
   const pathName = Object.keys(process.env).find((name) => name.toUpperCase() === "PATH") ?? "PATH";
@@ -82,8 +88,10 @@ export async function runCommand(spec: CommandSpec, root: string): Promise<Finis
     process.kill(process.pid, signal);
   };
   for (const signal of FORWARDED) process.once(signal, onSignal);
+  watch?.signal.addEventListener("abort", () => stop("was stopped"));
   for (const name of ["stdout", "stderr"] as const) {
     child[name]!.setEncoding((name === "stdout" && spec.encoding) || "utf8").on("data", (chunk: string) => {
+      watch?.onOutput(chunk);
       if (output[name].length > MOST_OUTPUT) stop("printed more than 256 MiB");
       else output[name] += chunk;
     });

@@ -12,6 +12,7 @@ export interface ReportedFinding extends Key {
   value: Json;
   limit: Json;
   message: string;
+  details?: JsonObject | undefined;
 }
 
 /** One thing that moved since the baseline. A setting appears with the rule `settings`. */
