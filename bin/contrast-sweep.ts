@@ -1,0 +1,5 @@
+#!/usr/bin/env node
+import { main } from "../src/cli/main.ts";
+import { GATES } from "./gates.ts";
+
+void main("contrast-sweep", GATES);

@@ -1,0 +1,74 @@
+/// <reference lib="dom" />
+
+/** What the prelude keeps in each frame. */
+export interface Kept {
+  /** The document and every shadow root, the closed ones too. */
+  roots(): (Document | ShadowRoot)[];
+  /** Every match of a selector in those. */
+  all(selector: string): HTMLElement[];
+  /** Waits for a frame, also while the page is held. */
+  frame(): Promise<void>;
+  /** Puts off the page's timers, frames and scroll handlers, or lets them run again. */
+  hold(isHeld: boolean): void;
+  /** A script asked for the colour scheme. */
+  readsScheme: boolean;
+  /** Steps that put the page back as it was. */
+  undo: (() => void)[];
+}
+
+declare global {
+  interface Window {
+    pawlKept: Kept;
+  }
+}
+
+/** Runs in each frame before its own scripts. Like every function here it is sent as text, so it stands alone. */
+export function prelude(): void {
+  const closed = new WeakMap<Element, ShadowRoot>();
+  const { attachShadow } = Element.prototype;
+  Element.prototype.attachShadow = function (options) {
+    closed.set(this, attachShadow.call(this, options));
+    return closed.get(this)!;
+  };
+  const [nextFrame, later, match] = [
+    requestAnimationFrame.bind(window),
+    setTimeout.bind(window),
+    matchMedia.bind(window),
+  ];
+  let waiting: Map<unknown, () => void> | undefined;
+  const kept: Kept = {
+    roots() {
+      const roots: (Document | ShadowRoot)[] = [document];
+      for (const root of roots) {
+        const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+        for (let each; (each = walker.nextNode() as Element | null);)
+          if (each.shadowRoot ?? closed.has(each)) roots.push(each.shadowRoot ?? closed.get(each)!);
+      }
+      return roots;
+    },
+    all: (selector) => kept.roots().flatMap((root) => Array.from(root.querySelectorAll<HTMLElement>(selector))),
+    // A frame that is out of sight gets no animation frames.
+    frame: () => new Promise((done) => void [nextFrame(() => done()), later(done, 100)]),
+    hold(isHeld) {
+      for (const run of waiting?.values() ?? []) later(run);
+      waiting = isHeld ? new Map() : undefined;
+    },
+    readsScheme: false,
+    undo: [],
+  };
+  for (const name of ["requestAnimationFrame", "setTimeout", "setInterval"] as const) {
+    const schedule = window[name].bind(window) as (...args: unknown[]) => number;
+    const held = (run: unknown, ...rest: unknown[]): number => {
+      if (typeof run !== "function") return schedule(run, ...rest);
+      const gated = (...args: unknown[]): unknown => waiting?.set(gated, () => run(...args)) ?? run.apply(window, args);
+      return schedule(gated, ...rest);
+    };
+    Object.assign(window, { [name]: held });
+  }
+  addEventListener("scroll", (event) => waiting && event.stopImmediatePropagation(), true);
+  window.matchMedia = (query) => {
+    kept.readsScheme ||= /prefers-color-scheme/i.test(query);
+    return match(query);
+  };
+  Object.defineProperty(window, "pawlKept", { value: kept, configurable: true });
+}

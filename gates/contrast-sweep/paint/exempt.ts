@@ -1,0 +1,92 @@
+import { MARKS } from "../page/marks.ts";
+import type { Box, Scenery, Stage } from "./boxes.ts";
+import { regionsOf } from "./boxes.ts";
+import { visibleRect } from "./painters.ts";
+import { contains, grow } from "./rect.ts";
+import { closest, hasVisibleText, type TreeNode } from "./snapshot.ts";
+
+/** Why a text is not judged. */
+export type Exemption = "hidden" | "disabled" | "covered" | "ignored" | "symbols";
+
+const CONTROLS = new Set(["button", "input", "select", "textarea", "fieldset", "optgroup", "option"]);
+const LABELLED = new Set(["button", "input", "select", "textarea"]);
+const ICON_FONT = /^[^,]*(?:\bicons?\b|material symbols|awesome|glyphicon)/i;
+const WORDS = /[\p{L}\p{N}]/u;
+const PICTOGRAPHS = /[\p{Co}\p{Emoji_Presentation}\s\p{Cf}]|.\ufe0f\u20e3?/gu;
+
+function disables({ name, attributes }: TreeNode): boolean {
+  return (
+    ("disabled" in attributes && (CONTROLS.has(name) || name.includes("-"))) ||
+    "inert" in attributes ||
+    (attributes["aria-disabled"]?.toLowerCase() === "true" && name !== "body" && name !== "html")
+  );
+}
+
+/** The elements that name a disabled control. */
+function labelsOfDisabled(nodes: TreeNode[]): Set<TreeNode> {
+  const controls = nodes.filter((node) => (LABELLED.has(node.name) ? closest(node, disables) : disables(node)));
+  const ids = new Set(controls.flatMap(({ attributes }) => attributes.id ?? []));
+  const named = new Set(controls.flatMap(({ attributes }) => attributes["aria-labelledby"]?.split(/\s+/) ?? []));
+  const wrapping = controls.flatMap((control) => {
+    const isControl = LABELLED.has(control.name) || "role" in control.attributes;
+    return (isControl && closest(control, ({ name, attributes }) => name === "label" && !attributes.for)) || [];
+  });
+  const pointing = nodes.filter(
+    ({ name, attributes }) => named.has(attributes.id!) || (name === "label" && ids.has(attributes.for!)),
+  );
+  return new Set([...wrapping, ...pointing]);
+}
+
+function isVeil(box: Box, { screen }: Stage): boolean {
+  const { css, background } = box.style;
+  if (box.place.space !== screen || box.isGone || box.sunkIn || css.visibility !== "visible") return false;
+  const dims = background?.alpha !== 0 || css["backdrop-filter"] !== "none";
+  return dims && css["pointer-events"] !== "none" && contains(grow(visibleRect(box), 1), screen.port);
+}
+
+/** The layer of a modal dialog, or of a veil over the whole screen that has text on it. What lies beneath is covered. */
+function modalLayer(stage: Stage, { boxAround }: Scenery): number {
+  const hasTextOn = (veil: Box): boolean =>
+    stage.sheet.nodes.some((node) => {
+      const box = hasVisibleText(node) ? boxAround(node) : undefined;
+      return box && !box.isGone && box.layer >= veil.layer && regionsOf(node.layout!.rect, box.holds.flow).length > 0;
+    });
+  const modals = stage.boxes.filter((box) =>
+    box.node.name === "dialog" && box.style.css.overlay === "auto"
+      ? !("popover" in box.node.attributes)
+      : isVeil(box, stage) && hasTextOn(box),
+  );
+  return modals.reduce((top, { layer }) => Math.max(top, layer), -1);
+}
+
+/** Tells what WCAG or the config exempts, by where a node is. */
+export function exemptionsIn(scenery: Scenery): (node: TreeNode, box: Box) => Exemption | undefined {
+  const byNode = new Map<TreeNode, Exemption>();
+  const modals = new Map<Box | undefined, number>();
+  for (const stage of scenery.stages) {
+    const labels = labelsOfDisabled(stage.sheet.nodes);
+    for (const node of stage.sheet.nodes) {
+      const own = disables(node) || labels.has(node) ? "disabled" : byNode.get(node.parent!);
+      const exemption = MARKS.ignored in node.attributes ? "ignored" : own;
+      if (exemption) byNode.set(node, exemption);
+    }
+    if (stage.boxes[0]) modals.set(stage.boxes[0].frame, modalLayer(stage, scenery));
+  }
+  const isCovered = (box: Box): boolean =>
+    box.layer < modals.get(box.frame)! || (box.frame !== undefined && isCovered(box.frame));
+  return (node, box) => byNode.get(node) ?? (isCovered(box) ? "covered" : undefined);
+}
+
+/** Whether a text is `words`, an `icon` that stands for a control's name, or `symbols` that say nothing. */
+export function meaningOf(text: string, node: TreeNode, font: string): "words" | "icon" | "symbols" {
+  if (ICON_FONT.test(font)) return "symbols";
+  if (/[a-z\d].*[a-z\d]/is.test(text)) return "words";
+  const plain = text.replace(PICTOGRAPHS, "");
+  if (plain === "") return "symbols";
+  const control = closest(
+    node,
+    ({ name, attributes }) => name === "button" || name === "a" || attributes.role === "button",
+  );
+  if (control?.attributes["aria-label"] && /^[^\p{N}\p{Lo}]$/u.test(plain)) return "icon";
+  return WORDS.test(plain) || closest(node, ({ name }) => name === "code" || name === "pre") ? "words" : "symbols";
+}

@@ -1,0 +1,140 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { CHECKOUT } from "../../test/project.ts";
+import { apca, fromBytes, hex, nearestPassing, pairOf } from "./colour.ts";
+import { schema } from "./config.ts";
+import { serveFolder } from "./servers.ts";
+import { openBrowser, Tab } from "./tab.ts";
+import { look } from "./visit.ts";
+
+const FIXTURES = join(CHECKOUT, "fixtures/contrast");
+const HOSTS = ["127.0.0.1", "localhost"];
+let browser, server, tab;
+
+const stopAt = (name) => ({ target: { name, url: server.url + name }, viewport: "1280x720", schemes: [] });
+
+beforeAll(async () => {
+  [browser, server] = await Promise.all([openBrowser(undefined, HOSTS), serveFolder(FIXTURES)]);
+  const config = schema.parse({ ignore: [".ignored"], marks: [".dot"] });
+  tab = await Tab.open({ browser, config, targets: [], hosts: HOSTS, redact: String }, stopAt(""), "light");
+}, 120_000);
+afterAll(() => Promise.all([browser.close(), server.close()]), 60_000);
+
+const judge = async (options) => (await look(tab, { known: new Map(), pictures: { left: 0 }, ...options })).seen.judged;
+
+const channels = (colour) => colour.match(/\w\w/g).map((byte) => Number.parseInt(byte, 16));
+
+/** WCAG's formula, apart from the code under test. */
+function ratioOf(...colours) {
+  const linear = (byte) => (byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4);
+  const luminances = colours.map((colour) =>
+    channels(colour).reduce((sum, byte, at) => sum + linear(byte) * [0.2126, 0.7152, 0.0722][at], 0.05),
+  );
+  return Math.max(...luminances) / Math.min(...luminances);
+}
+
+/** Each text as "INK on GROUND name". A colour within rounding of the one that the text names is given as that. */
+function outcomes(judged) {
+  return judged
+    .map(({ text, verdict }) => {
+      const [, ink = "000000", ground = "000000", name = text.content] =
+        /(\w{6}) on (\w{6})(.*)/.exec(text.content) ?? [];
+      if (verdict.undecided) return `${verdict.undecided}${name}`;
+      const near = (colour, named) =>
+        channels(hex(colour)).every((byte, at) => Math.abs(byte - channels(named)[at]) <= 2) ? named : hex(colour);
+      return `${near(verdict.ink, ink)} on ${near(verdict.ground, ground)}${name}`.trim();
+    })
+    .toSorted();
+}
+
+function named(...files) {
+  const source = files.map((file) => readFileSync(join(FIXTURES, file), "utf8")).join();
+  return source
+    .match(/\b[\da-f]{6} on [\da-f]{6}[a-z ]*/g)
+    .map((text) => text.trim())
+    .toSorted();
+}
+
+test("tier 1 finds the colours that each text names, and its pixels show the same", async () => {
+  await tab.show(stopAt("styles.html"));
+  const judged = await judge();
+  expect(outcomes(judged)).toEqual(named("styles.html"));
+  expect(judged.filter(({ by }) => by === "pixels").map(({ text }) => text.content)).toEqual([
+    "aaaaaa on ffffff select",
+  ]);
+  for (const { text, verdict } of judged) {
+    expect(verdict.ratio).toBeCloseTo(ratioOf(hex(verdict.ink), hex(verdict.ground)), 6);
+    expect([text.content, text.limit]).toEqual([text.content, text.content.includes("large") ? 3 : 4.5]);
+  }
+  expect(outcomes(await judge({ pixelsOnly: true }))).toEqual(named("styles.html"));
+});
+
+test("what tier 1 does not model is judged by its pixels, and the page is left as it was", async () => {
+  await tab.show(stopAt("pixels.html"));
+  const state = () =>
+    tab.page.evaluate(() => [
+      scrollY,
+      document.adoptedStyleSheets.length,
+      document.body.innerHTML.includes("data-pawl"),
+    ]);
+  expect(outcomes(await judge())).toEqual(named("pixels.html", "framed.html"));
+  expect(await state()).toEqual([0, 0, false]);
+});
+
+test("a modal dialog is judged on a dark canvas, free of its ancestors, and hides the rest", async () => {
+  await tab.show(stopAt("modal.html"));
+  expect(outcomes(await judge())).toEqual(named("modal.html"));
+});
+
+async function verdictsOn(html, options) {
+  await tab.page.goto(`${server.url}framed.html`);
+  await tab.page.setContent(html);
+  await tab.settle();
+  const judged = await judge(options);
+  return judged.map(
+    ({ text, verdict }) => `${text.content}${text.pseudo} ${verdict.undecided ?? `${hex(verdict.ink)} ${text.limit}`}`,
+  );
+}
+
+test("values, first letters, selections and status marks are judged, and what was typed is not quoted", async () => {
+  const html = `<style>p::first-letter { color: #aaa } ::selection { color: #777; background: #888 }</style>
+    <input value="hunter2" style="color: #bbb"><textarea style="color: #ccc">typed</textarea><p>Word</p><b>chosen</b>
+    <div class="dot" style="width: 10px; height: 10px; border-radius: 50%; background: #9c9"></div>
+    <script>getSelection().selectAllChildren(document.querySelector("b"))</script>`;
+  expect((await verdictsOn(html)).toSorted()).toEqual([
+    " #99cc99 3",
+    "(value) #bbbbbb 4.5",
+    "(value) #cccccc 4.5",
+    "W::first-letter #aaaaaa 4.5",
+    "chosen #000000 4.5",
+    "chosen::selection #777777 4.5",
+    "ord #000000 4.5",
+  ]);
+});
+
+test("a veil with a dialog on it covers the page, and a bare one only dims it", async () => {
+  const page = (inside) => `<p>page</p><div style="position: fixed; inset: 0; background: #fffc">${inside}</div>`;
+  expect(await verdictsOn(page("<p style='margin: 99px'>dialog</p>"))).toEqual(["dialog #000000 4.5"]);
+  expect(await verdictsOn(page(""))).toEqual(["page #cccccc 4.5"]);
+});
+
+test("a verdict from pixels is used again only while all that it depends on is the same", async () => {
+  const known = new Map();
+  const page = (ground) =>
+    `<div style="background: ${ground}"><p style="mix-blend-mode: difference; color: #fff">text</p></div>`;
+  expect(await verdictsOn(page("#444"), { known })).toEqual(["text #bbbbbb 4.5"]);
+  for (const key of known.keys()) known.set(key, { undecided: "remembered" });
+  expect(await verdictsOn(page("#444"), { known })).toEqual(["text remembered"]);
+  expect(await verdictsOn(page("#555"), { known })).toEqual(["text #aaaaaa 4.5"]);
+});
+
+test("APCA gives its published values, and a suggestion is the nearest ink that passes", () => {
+  const [grey, white] = [fromBytes(0x88, 0x88, 0x88), fromBytes(255, 255, 255)];
+  expect([apca(pairOf(grey, white)), apca(pairOf(white, grey))]).toEqual([63.1, -68.5]);
+  expect(nearestPassing(pairOf(grey, white), 4.5)).toBe("#767676");
+  expect(nearestPassing(pairOf(white, grey), 7)).toBeUndefined();
+  const blue = nearestPassing(pairOf(fromBytes(0x66, 0xaa, 0xff), white), 4.5);
+  expect(ratioOf(blue, "ffffff")).toBeGreaterThanOrEqual(4.5);
+  expect(channels(blue)).toEqual(channels(blue).toSorted((a, b) => a - b));
+});

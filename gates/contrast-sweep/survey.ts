@@ -1,0 +1,161 @@
+import { hash } from "node:crypto";
+import { memoize } from "../../src/groups.ts";
+import { fromBytes, hex, over, pairOf, parseColour, type Pair } from "./colour.ts";
+import { MARKS } from "./page/marks.ts";
+import { sceneryOf, type Box, type Scenery } from "./paint/boxes.ts";
+import { composite, type Ground } from "./paint/composite.ts";
+import type { Exemption } from "./paint/exempt.ts";
+import { Painters } from "./paint/painters.ts";
+import { closest, elementOf, takeSnapshot, type TreeNode } from "./paint/snapshot.ts";
+import type { Style } from "./paint/style.ts";
+import { textsOf, type Text } from "./paint/texts.ts";
+import { Camera } from "./pixels/camera.ts";
+import { judgeByPixels, type Verdict } from "./pixels/pixels.ts";
+import type { Remote } from "./remote.ts";
+
+/** How to judge a page that is at rest. */
+export interface SurveyOptions {
+  level: "AA" | "AAA";
+  canvas: string;
+  /** When to give up on pixels, as `Date.now` counts. */
+  deadline: number;
+  /** Verdicts from the pixels of this page's other scenes, by what they depend on. */
+  known: Map<string, Verdict>;
+  /** Sends every text to pixels, to check tier 1 against them. */
+  pixelsOnly?: boolean | undefined;
+}
+
+/** A text with its verdict. */
+export interface Judged {
+  text: Text;
+  verdict: Exclude<Verdict, "hidden">;
+  by: "styles" | "pixels";
+}
+
+/** All that one state of a page shows. */
+export interface Survey {
+  scenery: Scenery;
+  camera: Camera;
+  judged: Judged[];
+  skipped: Exemption[];
+  /** Frames that another process draws. */
+  unreached: TreeNode[];
+  /** Differs whenever a colour does. */
+  palette: string;
+}
+
+const LIVE = new Set(["canvas", "video", "iframe", "embed", "object"]);
+
+const digestOf = memoize((style: Style) => hash("sha1", JSON.stringify(style.css), "base64"));
+
+/** Every box that may bear on a text's pixels. */
+function boxesAt(text: Text, { painters, stage }: Ground): Box[] {
+  const boxes = new Set(text.regions.flatMap((regions) => painters.touching(regions).map(([{ box }]) => box)));
+  for (let box: Box | undefined = text.box; box; box = box.parent) boxes.add(box);
+  return stage.backdrop ? [...boxes, stage.backdrop] : [...boxes];
+}
+
+/** What a text's pixels depend on, unless a script may draw them. */
+function signatureOf(text: Text, boxes: Box[], canvas: string): string | undefined {
+  if (text.box.frame || boxes.some(({ node }) => LIVE.has(node.name))) return undefined;
+  const looks = boxes.map(({ style, rect, node }) => [digestOf(style), rect, node.source, node.attributes]);
+  const where = text.regions.map(([first]) => first!.rect);
+  return hash(
+    "sha1",
+    JSON.stringify([canvas, text.content, text.pseudo, text.inks, text.limit, where, looks]),
+    "base64",
+  );
+}
+
+function mayMove({ node, style, hasPicture }: Box): boolean {
+  return (
+    LIVE.has(node.name) ||
+    node.name === "img" ||
+    hasPicture ||
+    /url\((?!"data:image\/svg)/.test(style.css["background-image"])
+  );
+}
+
+async function byPixels(
+  texts: Text[],
+  ground: Ground,
+  camera: Camera,
+  options: SurveyOptions,
+): Promise<Map<Text, Verdict>> {
+  const { known, canvas, deadline } = options;
+  const around = new Map(texts.map((text) => [text, boxesAt(text, ground)]));
+  const signatures = new Map(texts.map((text) => [text, signatureOf(text, around.get(text)!, canvas)]));
+  const fresh = texts.filter((text) => !known.has(signatures.get(text)!));
+  const moving = new Set(fresh.filter((text) => text.box.frame || around.get(text)!.some(mayMove)));
+  const verdicts = await judgeByPixels(fresh, camera, moving, deadline);
+  for (const [text, signature] of signatures) {
+    if (!verdicts.has(text)) verdicts.set(text, known.get(signature!)!);
+    else if (signature) known.set(signature, verdicts.get(text)!);
+  }
+  return verdicts;
+}
+
+/** Selected text, where the page gives the selection its colours. */
+function selected({ text, verdict, by }: Judged): Judged[] {
+  const marked = text.kind === "run" && text.pseudo === "" && elementOf(text.node).attributes[MARKS.selected];
+  const [ink, fill] = marked ? (JSON.parse(marked) as string[]).map(parseColour) : [];
+  if (!ink || !fill || fill.alpha === 0 || !("ratio" in verdict)) return [];
+  const ground = over(fill, verdict.ground);
+  return [{ text: { ...text, pseudo: "::selection" }, verdict: pairOf(over(ink, ground), ground), by }];
+}
+
+/** Text in the colour of its ground is a failure, unless the page says that it is hidden on purpose. */
+function isConcealed({ node }: Text, verdict: Pair | { undecided: string }): boolean {
+  if (!("ratio" in verdict) || verdict.ratio > 1) return false;
+  return closest(node, ({ attributes }) => attributes["aria-hidden"] === "true") !== undefined;
+}
+
+function paletteOf({ stages }: Scenery, judged: Judged[], canvas: string): string {
+  const fills = new Set(stages.flatMap(({ boxes }) => boxes.map(({ style }) => style)));
+  const colours = [...fills].map(({ css }) => css["background-color"] + css["background-image"] + css.filter);
+  const pairs = new Set(judged.map(({ verdict }) => verdict));
+  const inks = [...pairs].map((pair) => ("ratio" in pair ? hex(pair.ink) + hex(pair.ground) : ""));
+  return hash("sha1", [...new Set([canvas, ...colours, ...inks])].toSorted().join());
+}
+
+/** Judges every text of a page that is held still: by one snapshot where that is enough, else by pixels. */
+export async function survey(remote: Remote, options: SurveyOptions): Promise<Survey> {
+  const scenery = sceneryOf(await takeSnapshot(remote.cdp));
+  const stage = scenery.stages[0]!;
+  const canvas = parseColour(options.canvas) ?? fromBytes(255, 255, 255);
+  const ground = { stage, painters: new Painters(stage, scenery), canvas };
+  const camera = new Camera(remote, stage.sheet.viewport);
+  const found = await textsOf(scenery, remote, options.level);
+  const skipped = found.filter((each) => typeof each === "string");
+  const texts = found.filter((each) => typeof each === "object");
+  const pairs = texts.map((text) => (options.pixelsOnly ? undefined : composite(text, ground)));
+  const verdicts = await byPixels(
+    texts.filter((_, at) => !pairs[at]),
+    ground,
+    camera,
+    options,
+  );
+  const judged: Judged[] = [];
+  for (const [at, text] of texts.entries()) {
+    const verdict = pairs[at] ?? verdicts.get(text)!;
+    if (verdict === "hidden" || isConcealed(text, verdict)) skipped.push("hidden");
+    else judged.push({ text, verdict, by: pairs[at] ? "styles" : "pixels" });
+  }
+  const frames = scenery.stages.flatMap(({ boxes }) =>
+    boxes.filter(({ node, isGone }) => /^i?frame$/.test(node.name) && !isGone),
+  );
+  const unreached = frames
+    .map(({ node }) => node)
+    .filter((node) => !node.hasDocument && !closest(node, ({ attributes }) => MARKS.ignored in attributes));
+  const all = [...judged, ...judged.flatMap(selected)];
+  return {
+    scenery,
+    camera,
+    judged: all,
+    skipped,
+    unreached,
+    get palette() {
+      return paletteOf(scenery, judged, options.canvas);
+    },
+  };
+}

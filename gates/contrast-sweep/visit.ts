@@ -1,0 +1,162 @@
+import { PawlError } from "../../src/errors.ts";
+import { groupBy } from "../../src/groups.ts";
+import type { Inspection } from "./check.ts";
+import { CHECKS } from "./checks.ts";
+import type { Scheme } from "./config.ts";
+import { addressOf, Notary, stylesheetNote, type Note } from "./findings.ts";
+import { MARKS } from "./page/marks.ts";
+import { hold, mark, readSurroundings, release } from "./page/settle.ts";
+import { exemptionsIn } from "./paint/exempt.ts";
+import { grow } from "./paint/rect.ts";
+import { closest } from "./paint/snapshot.ts";
+import type { Stop } from "./plan.ts";
+import { Remote } from "./remote.ts";
+import { survey, type Survey, type SurveyOptions } from "./survey.ts";
+import { Tab } from "./tab.ts";
+import type { Unloaded } from "./traffic.ts";
+
+/** What one state of one page showed. */
+export interface Sight {
+  notes: Note[];
+  /** Texts and marks by how they were judged, or why they were not. */
+  counts: Record<string, number>;
+  /** What offline kept from loading, and frames that failed. */
+  unloaded: Unloaded[];
+  /** The selectors of the status marks that are on the page. */
+  marks: string[];
+  palette: string;
+  /** Another colour scheme may change it. */
+  followsScheme: boolean;
+}
+
+/** What a visit shares with the others of its run. */
+export interface VisitOptions extends Pick<SurveyOptions, "known" | "pixelsOnly"> {
+  /** How many more findings may get a picture. */
+  pictures: { left: number };
+}
+
+const CROP = { width: 360, height: 96, margin: 8 };
+const MOST_PICTURES_EACH = 24;
+
+async function illustrate(
+  notes: Note[],
+  { camera }: Survey,
+  pictures: VisitOptions["pictures"],
+  redact: (text: string) => string,
+): Promise<void> {
+  const alike = groupBy(
+    notes.filter(({ source }) => source),
+    ({ subject, value }) => subject + value,
+  );
+  for (const [note] of [...alike.values()].slice(0, MOST_PICTURES_EACH)) {
+    const text = note!.source!;
+    // A picture cannot be redacted.
+    if (redact(text.content) !== text.content || text.content === "(value)" || pictures.left-- <= 0) continue;
+    const locate = async () => (await camera.remote.rects(text.node))[0];
+    await camera.reveal(text, locate, 0.5);
+    const rect = await locate();
+    const cut = rect && {
+      ...rect,
+      right: Math.min(rect.right, rect.left + CROP.width),
+      bottom: Math.min(rect.bottom, rect.top + CROP.height),
+    };
+    note!.picture = cut && (await camera.png(camera.frame(grow(cut, CROP.margin))));
+  }
+}
+
+/** Judges the texts of a page that is at rest, while it is held still. */
+export async function look(tab: Tab, options: VisitOptions) {
+  const { level, ignore, marks, timeout } = tab.run.config;
+  await tab.inFrames((frame) => frame.evaluate(hold));
+  const frames = await tab.inFrames(async (frame) => {
+    const found = await frame.evaluate(readSurroundings);
+    return {
+      ...found,
+      marks: await frame.evaluate(mark, { names: MARKS, ignore, marks, mayStyleFirstLine: found.mayStyleFirstLine }),
+    };
+  });
+  const seen = await survey(new Remote(tab.cdp), {
+    ...options,
+    level,
+    canvas: frames[0]!.canvas,
+    deadline: Date.now() + timeout * 4000,
+  });
+  const notary = new Notary(seen, tab.run.redact);
+  const foreign = "it cannot be judged, as another process draws it; start the Playwright server with --unsafe";
+  const notes = [
+    ...notary.ofTexts(seen.judged),
+    ...seen.unreached.map((about) => notary.ofHit("undecided", { about, message: foreign })),
+  ];
+  if (options.pictures.left > 0) await illustrate(notes, seen, options.pictures, tab.run.redact);
+  await tab.inFrames((frame) => frame.evaluate(release));
+  return { seen, notary, notes, frames };
+}
+
+function inspectionOf(tab: Tab, seen: Survey, stop: Stop, scheme: Scheme): Inspection {
+  const exemptionOf = exemptionsIn(seen.scenery);
+  const boxes = seen.scenery.stages.flatMap((stage) => stage.boxes);
+  const shown = boxes.filter(
+    (box) => !box.isGone && box.style.css.visibility === "visible" && !exemptionOf(box.node, box),
+  );
+  const replay: Inspection["replay"] = async (before) => {
+    const other = await Tab.open(
+      { ...tab.run, config: { ...tab.run.config, timeout: Math.min(5, tab.run.config.timeout) } },
+      stop,
+      scheme,
+    );
+    await before(other.page);
+    // A scene that waits for its write to succeed fails here, and the screen is judged as it is left.
+    await other.show(stop).catch((error: unknown) => error instanceof PawlError || Promise.reject(error));
+    return other;
+  };
+  return { tab, page: tab.page, survey: seen, elements: shown.map(({ node }) => node), replay };
+}
+
+async function runChecks(tab: Tab, seen: Survey, notary: Notary, stop: Stop, scheme: Scheme): Promise<Note[]> {
+  const checks = CHECKS.filter(({ name }) => tab.run.config.checks.includes(name));
+  const inspection = checks.length > 0 ? inspectionOf(tab, seen, stop, scheme) : undefined;
+  const notes: Note[] = [];
+  for (const { name, run } of checks) {
+    const hits = (await run(inspection!)).filter(
+      ({ about }) => typeof about === "string" || !closest(about, ({ attributes }) => MARKS.ignored in attributes),
+    );
+    notes.push(...hits.map((hit) => notary.ofHit(name, hit)));
+  }
+  return notes;
+}
+
+function countsOf({ judged, skipped }: Survey): Sight["counts"] {
+  const counts: Sight["counts"] = {};
+  const kinds = judged.map(({ text, verdict, by }) =>
+    "undecided" in verdict ? "undecided" : text.kind === "mark" ? "marks" : by,
+  );
+  for (const kind of [...kinds, ...skipped]) counts[kind] = (counts[kind] ?? 0) + 1;
+  return counts;
+}
+
+/** Loads one state of a page and judges it. */
+export async function visit(tab: Tab, stop: Stop, scheme: Scheme, options: VisitOptions): Promise<Sight> {
+  await tab.show(stop);
+  const { seen, notary, notes, frames } = await look(tab, options);
+  const { hosts } = tab.run;
+  const failures = [...new Map(tab.traffic.unloaded.map((each) => [each.url, each])).values()].map((each) => {
+    const isBlocked = hosts !== undefined && !hosts.includes(new URL(each.url).hostname);
+    return { ...each, url: addressOf(each.url, stop.target.url), cause: isBlocked ? "offline" : each.cause };
+  });
+  const isFinding = ({ kind, cause }: Unloaded): boolean => kind === "stylesheet" && cause !== "offline";
+  const isDual = seen.scenery.stages.some(({ boxes }) =>
+    boxes.some(({ style }) => /light.*dark|dark.*light/.test(style.css["color-scheme"])),
+  );
+  return {
+    notes: [
+      ...notes.map(({ source: _, ...note }) => note),
+      ...failures.filter(isFinding).map(stylesheetNote),
+      ...(await runChecks(tab, seen, notary, stop, scheme)),
+    ],
+    counts: countsOf(seen),
+    unloaded: failures.filter((each) => !isFinding(each)),
+    marks: frames.flatMap(({ marks }) => marks),
+    palette: Object.keys(tab.run.config.themes).length > 0 ? seen.palette : "",
+    followsScheme: isDual || tab.traffic.hintsScheme || frames.some(({ followsScheme }) => followsScheme),
+  };
+}
