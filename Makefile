@@ -7,6 +7,7 @@ SOURCE_FOLDERS := $(wildcard bin src gates probes)
 SOURCES := $(shell find $(SOURCE_FOLDERS) -type d -o -name '*.ts' ! -name '*.test.ts') rolldown.config.ts
 
 .PHONY: check test chromium build lint format bench scaling agreement soak runtimes conformance bench-covergate bench-go bench-ratchets docs
+.PHONY: bench-contrast agreement-contrast
 
 # Pawl's gates, on Pawl.
 check: $(BUILT) chromium
@@ -59,11 +60,19 @@ bench-go: $(BUILT)
 bench-ratchets: $(BUILT) $(PEERS)
 	$(BIN)/jiti bench/ratchets.ts
 
+# PAGES=path, a folder with the five real pages that docs/contrast-sweep.md names.
+bench-contrast: $(BUILT) chromium
+	$(BIN)/jiti bench/contrast-sweep.ts "$(PAGES)"
+
+agreement-contrast: $(BUILT) chromium
+	$(BIN)/jiti bench/contrast-agreement.ts "$(PAGES)"
+
 bench-covergate: $(BUILT) $(PEERS)
 	$(BIN)/jiti bench/covergate.ts
 
 # DATA=path, a folder of outside data to check the product against.
-conformance: $(BUILT)
+conformance: $(BUILT) chromium
+	$(BIN)/jiti test/conformance/contrast.ts "$(DATA)"
 	$(BIN)/jiti test/conformance/coverage.ts "$(DATA)"
 
 $(INSTALLED): package.json package-lock.json

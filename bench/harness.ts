@@ -84,7 +84,7 @@ async function runOnce(contender: Contender, cwd: string, watchMemory: boolean):
   return { ms: performance.now() - started, peakMb: peakKb / 1024 };
 }
 
-function median(values: number[]): number {
+export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1]!;
 }
 

@@ -18,6 +18,11 @@ export const GATES: GateListing[] = [
     load: async () => (await import("../gates/ui-census/gate.ts")).uiCensus(),
   },
   {
+    name: "contrast-sweep",
+    summary: "judge the contrast of the text that a browser paints, in every state and colour scheme",
+    load: async () => (await import("../gates/contrast-sweep/gate.ts")).contrastSweep(),
+  },
+  {
     name: "budget",
     summary: "hold a command's numbers, the size of files and any tool's SARIF findings to a baseline",
     load: async () => (await import("../gates/budget/gate.ts")).budget(),

@@ -6,5 +6,6 @@ export type { Baseline, Entry, Finding, Key, Place, Rule, RuleKind, Widening } f
 export type { Moved, Outcome, Report, ReportedFinding, Status, Table } from "../src/report/report.ts";
 export type { CommentFact, ExportFact, Facts, FunctionFact, ImportFact } from "../src/source/facts.ts";
 export type { Module, Project } from "../src/source/project.ts";
+export type { Login, Scenes, Step } from "../gates/contrast-sweep/steps.ts";
 export { defineRule } from "../gates/repolint/rule.ts";
 export type { Check, FileHit, LintRule, Planted, ProjectHit, SourceFile } from "../gates/repolint/rule.ts";
