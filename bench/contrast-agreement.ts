@@ -2,14 +2,13 @@
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import axe from "axe-core";
 import { hex } from "../gates/contrast-sweep/colour.ts";
 import { selectorsIn } from "../gates/contrast-sweep/names.ts";
 import { elementOf } from "../gates/contrast-sweep/paint/snapshot.ts";
 import type { Judged } from "../gates/contrast-sweep/survey.ts";
 import type { Tab } from "../gates/contrast-sweep/tab.ts";
 import { look } from "../gates/contrast-sweep/visit.ts";
-import { axeContrast, withPages } from "./contrast-pages.ts";
+import { axeContrast, axeSource, withPages } from "./contrast-pages.ts";
 
 // Pixels are slow, so only a page of up to this many texts is judged twice.
 const MOST_TWICE = 1500;
@@ -51,7 +50,7 @@ async function crossCheck(tab: Tab, judged: Judged[], name: string): Promise<str
 
 async function compare(name: string, tab: Tab, shots: string): Promise<(string | number)[]> {
   const { seen } = await look(tab, { known: new Map(), pictures: { left: 0 } });
-  await tab.page.evaluate(axe.source);
+  await tab.page.evaluate(axeSource());
   const { violations, incomplete } = await tab.page.evaluate(axeContrast);
   const indexes = await indexesOf(
     tab,

@@ -1,10 +1,11 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type Axe from "axe-core";
 import type { Browser } from "playwright-core";
 import { schema } from "../gates/contrast-sweep/config.ts";
 import { Site, type Target } from "../gates/contrast-sweep/site.ts";
 import { openBrowser, Tab } from "../gates/contrast-sweep/tab.ts";
+import { own } from "./harness.ts";
 
 const PAGES = {
   "admin-lte": "admin-lte/index.html",
@@ -60,4 +61,9 @@ export async function axeContrast(): Promise<
       nodes.map(({ target, any }) => ({ selector: String(target), ratio: Number(any[0]?.data?.contrastRatio) })),
     );
   return { violations: listed(results.violations), incomplete: listed(results.incomplete) };
+}
+
+/** axe-core as a script for a page. */
+export function axeSource(): string {
+  return readFileSync(own("node_modules/axe-core/axe.js"), "utf8");
 }

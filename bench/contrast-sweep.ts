@@ -2,10 +2,9 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import axe from "axe-core";
 import { findChromium } from "../gates/contrast-sweep/chromium.ts";
 import { look } from "../gates/contrast-sweep/visit.ts";
-import { axeContrast, HOSTS, realPages, withPages } from "./contrast-pages.ts";
+import { axeContrast, axeSource, HOSTS, realPages, withPages } from "./contrast-pages.ts";
 import { machine, median, own, race } from "./harness.ts";
 
 const ROUNDS = 3;
@@ -47,7 +46,7 @@ void withPages(process.argv[2], async (pages, open) => {
   );
   for (const [name, target] of pages) {
     const tab = await open(target);
-    await tab.page.evaluate(axe.source);
+    await tab.page.evaluate(axeSource());
     const [ours, theirs]: [number[], number[]] = [[], []];
     for (let round = 0; round < ROUNDS; round++) {
       ours.push(await timed(() => look(tab, { known: new Map(), pictures: { left: 0 } })));
