@@ -8,7 +8,7 @@ import { openBrowser, Tab } from "../gates/contrast-sweep/tab.ts";
 import { own } from "./harness.ts";
 
 const PAGES = {
-  "admin-lte": "admin-lte/index.html",
+  "admin-lte": "admin-lte/index3.html",
   tabler: "tabler/dist/index.html",
   agency: "startbootstrap-agency/dist/index.html",
   python: "python3.11-doc/usr/share/doc/python3.11/html/library/stdtypes.html",

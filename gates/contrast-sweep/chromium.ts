@@ -22,6 +22,16 @@ const DOWNLOADED = [
   "Chromium.app/Contents/MacOS/Chromium",
 ];
 
+// The address bar's popups cost each context a process of its own. This list replaces Playwright's, so it also
+// holds those of its features that call home or would disturb a page.
+// oxfmt-ignore
+const UNWANTED = [
+  "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "AimEnabled", "OptimizationHints", "NetworkTimeServiceQuerying",
+  "PreconnectToSearch", "MediaRouter", "LensOverlay", "Translate", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable",
+  "PaintHolding", "DestroyProfileOnBrowserClose", "ThirdPartyStoragePartitioning",
+  "AvoidUnnecessaryBeforeUnloadCheckSync", "AvoidCorsURLLoaderRestartOnRedirect",
+];
+
 const HOW_TO_GET =
   "install one with `apt-get install chromium` or `npx playwright-core install chromium`, " +
   'or give its path in PAWL_CHROMIUM or the setting "chromium"';
@@ -82,7 +92,13 @@ export async function launchChromium({ executable, args = [] }: LaunchOptions = 
     return await chromium.launch({
       executablePath,
       chromiumSandbox: process.getuid?.() !== 0,
-      args: ["--disable-background-networking", "--disable-component-update", "--no-pings", ...args],
+      args: [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--no-pings",
+        `--disable-features=${UNWANTED.join()}`,
+        ...args,
+      ],
     });
   } catch (error) {
     const cause = /sandbox/i.test(messageOf(error).replaceAll("--no-sandbox", ""))

@@ -69,12 +69,18 @@ function tablesOf(states: Swept[]): Table[] {
     const pages = new Set([first!, ...rest].map(({ file }) => file)).size;
     return [first!.kind, url, first!.cause, pages > 1 ? `${pages} pages` : first!.file];
   });
+  const covered = states.filter(({ counts, variant }) => counts.covered && !variant.includes("scene "));
   const blank = [...groupBy(states.filter(isBlank), ({ file }) => file)].map(([file, each]) => [
     file,
     each.map(({ variant }) => variant).join("; "),
   ]);
   return [
     { title: "Judged without these, which did not load:", columns: ["kind", "address", "cause", "on"], rows },
+    {
+      title: "Covered by a modal as it loads; a scene can close that:",
+      columns: ["page", "in", "texts left out"],
+      rows: covered.map(({ file, variant, counts }) => [file, variant, String(counts.covered)]),
+    },
     { title: "No text to measure:", columns: ["page", "in"], rows: blank },
   ].filter((table) => table.rows.length > 0);
 }

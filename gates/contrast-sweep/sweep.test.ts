@@ -74,6 +74,12 @@ test("a script that reads the scheme once gets a page of its own in each", async
   expect(listed(await swept({ "/": home }, { schemes: ["light", "dark"] }))).toEqual(["contrast p dark"]);
 });
 
+test("a splash screen is waited out", async () => {
+  const home = `<p style="color: #aaa">Page</p><div id="splash" style="position: fixed; inset: 0; background: #fff">Loading</div>
+    <script>setTimeout(() => splash.remove(), 900)</script>`;
+  expect(listed(await swept({ "/": home }))).toEqual(["contrast p light"]);
+});
+
 const guarded = {
   "/": (request, response) =>
     request.headers.cookie === "in=1"

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { PawlError } from "../../src/errors.ts";
 import { groupBy } from "../../src/groups.ts";
 import type { Inspection } from "./check.ts";
@@ -36,6 +37,7 @@ export interface VisitOptions extends Pick<SurveyOptions, "known" | "pixelsOnly"
 }
 
 const CROP = { width: 360, height: 96, margin: 8 };
+const SPLASH = { waits: 2, ms: 1000 };
 const MOST_PICTURES_EACH = 24;
 
 async function illustrate(
@@ -92,6 +94,16 @@ export async function look(tab: Tab, options: VisitOptions) {
   return { seen, notary, notes, frames };
 }
 
+/** A page that is covered as it loads may only be showing a splash screen, so it is given a little longer. */
+async function lookPastSplash(tab: Tab, options: VisitOptions): ReturnType<typeof look> {
+  for (let waits = 0; ; waits++) {
+    const looked = await look(tab, options);
+    if (waits === SPLASH.waits || !looked.seen.skipped.includes("covered")) return looked;
+    await sleep(SPLASH.ms);
+    await tab.settle();
+  }
+}
+
 function inspectionOf(tab: Tab, seen: Survey, stop: Stop, scheme: Scheme): Inspection {
   const exemptionOf = exemptionsIn(seen.scenery);
   const boxes = seen.scenery.stages.flatMap((stage) => stage.boxes);
@@ -137,7 +149,9 @@ function countsOf({ judged, skipped }: Survey): Sight["counts"] {
 /** Loads one state of a page and judges it. */
 export async function visit(tab: Tab, stop: Stop, scheme: Scheme, options: VisitOptions): Promise<Sight> {
   await tab.show(stop);
-  const { seen, notary, notes, frames } = await look(tab, options);
+  const { seen, notary, notes, frames } = await (stop.scene || tab.run.config.planted
+    ? look(tab, options)
+    : lookPastSplash(tab, options));
   const { hosts } = tab.run;
   const failures = [...new Map(tab.traffic.unloaded.map((each) => [each.url, each])).values()].map((each) => {
     const isBlocked = hosts !== undefined && !hosts.includes(new URL(each.url).hostname);

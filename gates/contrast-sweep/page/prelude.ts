@@ -10,6 +10,8 @@ export interface Kept {
   frame(): Promise<void>;
   /** Puts off the page's timers, frames and scroll handlers, or lets them run again. */
   hold(isHeld: boolean): void;
+  /** When each timer that is still to come is due, by its id. */
+  timers: Map<number, number>;
   /** A script asked for the colour scheme. */
   readsScheme: boolean;
   /** Steps that put the page back as it was. */
@@ -53,6 +55,7 @@ export function prelude(): void {
       for (const run of waiting?.values() ?? []) later(run);
       waiting = isHeld ? new Map() : undefined;
     },
+    timers: new Map(),
     readsScheme: false,
     undo: [],
   };
@@ -60,11 +63,18 @@ export function prelude(): void {
     const schedule = window[name].bind(window) as (...args: unknown[]) => number;
     const held = (run: unknown, ...rest: unknown[]): number => {
       if (typeof run !== "function") return schedule(run, ...rest);
-      const gated = (...args: unknown[]): unknown => waiting?.set(gated, () => run(...args)) ?? run.apply(window, args);
-      return schedule(gated, ...rest);
+      const gated = (...args: unknown[]): unknown => {
+        if (name === "setTimeout") kept.timers.delete(id);
+        return waiting?.set(gated, () => run(...args)) ?? run.apply(window, args);
+      };
+      const id = schedule(gated, ...rest);
+      if (name === "setTimeout") kept.timers.set(id, performance.now() + (Number(rest[0]) || 0));
+      return id;
     };
     Object.assign(window, { [name]: held });
   }
+  const cancel = clearTimeout.bind(window);
+  Object.assign(window, { clearTimeout: (id: number) => (kept.timers.delete(id), cancel(id)) });
   addEventListener("scroll", (event) => waiting && event.stopImmediatePropagation(), true);
   window.matchMedia = (query) => {
     kept.readsScheme ||= /prefers-color-scheme/i.test(query);

@@ -22,8 +22,10 @@ export async function settle(patience: number): Promise<void> {
   for (const root of roots)
     observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   const end = performance.now() + patience;
+  // Splash screens and menus often wait for a short timer. Later timers are left alone, since a page may poll.
+  const soon = [...kept.timers].filter(([, due]) => due < performance.now() + patience / 3).map(([id]) => id);
   do {
-    isQuiet = true;
+    isQuiet = !soon.some((id) => kept.timers.has(id));
     finish(roots);
     await kept.frame();
     await kept.frame();

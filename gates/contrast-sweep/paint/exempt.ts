@@ -44,7 +44,10 @@ function isVeil(box: Box, { screen }: Stage): boolean {
   return dims && css["pointer-events"] !== "none" && contains(grow(visibleRect(box), 1), screen.port);
 }
 
-/** The layer of a modal dialog, or of a veil over the whole screen that has text on it. What lies beneath is covered. */
+const isSolid = ({ style, opacity, hasEffect, isWarped }: Box): boolean =>
+  style.background?.alpha === 1 && opacity === 1 && !hasEffect && !isWarped;
+
+/** The layer of a modal dialog, or of a veil over the whole screen that is solid or has text on it. */
 function modalLayer(stage: Stage, { boxAround }: Scenery): number {
   const hasTextOn = (veil: Box): boolean =>
     stage.sheet.nodes.some((node) => {
@@ -54,7 +57,7 @@ function modalLayer(stage: Stage, { boxAround }: Scenery): number {
   const modals = stage.boxes.filter((box) =>
     box.node.name === "dialog" && box.style.css.overlay === "auto"
       ? !("popover" in box.node.attributes)
-      : isVeil(box, stage) && hasTextOn(box),
+      : isVeil(box, stage) && (isSolid(box) || hasTextOn(box)),
   );
   return modals.reduce((top, { layer }) => Math.max(top, layer), -1);
 }
