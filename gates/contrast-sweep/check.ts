@@ -40,6 +40,7 @@ export function planting(fault: string, body: string): Planting {
     const box = dialog.appendChild(document.createElement("pawl-planted"));
     dialog.style.cssText = "all: revert";
     box.style.cssText = "display: block; padding: 20px; background: #fff; color: #000; font: 16px sans-serif";
+    box.textContent = "Planted";
     dialog.showModal();
     ${body}
   })()`;

@@ -5,13 +5,14 @@ import type { Gate, GateContext, Measurement, Sabotage } from "../../src/gate.ts
 import type { JsonObject } from "../../src/json.ts";
 import type { Rule } from "../../src/ratchet/model.ts";
 import { tighterWhen } from "../../src/ratchet/settings.ts";
+import { readText } from "../../src/repo/snapshot.ts";
 import { planting } from "./check.ts";
 import { CHECKS } from "./checks.ts";
 import { FLAGS, levelOf, schema, type Config } from "./config.ts";
 import { loadScenes } from "./steps.ts";
 
 const FAULTS = {
-  contrast: planting("faint text", `box.textContent = "Planted"; box.style.color = "#fefefe";`),
+  contrast: planting("faint text", `box.style.color = "#fefefe";`),
   undecided: planting(
     "text whose colour cannot be overridden",
     `box.attachShadow({ mode: "open" }).append("Planted");
@@ -21,8 +22,8 @@ const FAULTS = {
   ),
   stylesheet: planting(
     "a style sheet that is missing",
-    `const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: "http://127.0.0.1:1/planted.css" });
-    await new Promise((done) => box.append(Object.assign(link, { onerror: done })));`,
+    `const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: "/pawl-planted.css" });
+    await new Promise((done) => box.append(Object.assign(link, { onerror: done, onload: done })));`,
   ),
 };
 
@@ -60,9 +61,11 @@ async function prepare(config: Config, context: GateContext): Promise<Config> {
 /** Only a built site that git holds is there in every checkout. */
 async function detect({ snapshot, root }: GateContext): Promise<string | undefined> {
   if (existsSync(join(root, "package.json"))) return undefined;
-  const [home] = (await snapshot()).list((path) => path === "index.html");
-  const isTemplated = ["_config.yml", "_layouts"].some((path) => existsSync(join(root, path)));
-  if (!home || isTemplated) return undefined;
+  const files = await snapshot();
+  const [home] = files.list((path) => path === "index.html").map((path) => readText(files, path));
+  // A template, a redirect or the shell of an app would measure nothing.
+  if (!home || /^---|\{[{%]|http-equiv="?refresh|location\b/i.test(home) || !/<(?:p|h1)\b[^>]*>\s*[^<\s]/i.test(home))
+    return undefined;
   try {
     (await import("./chromium.ts")).findChromium();
   } catch {

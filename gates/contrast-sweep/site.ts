@@ -14,7 +14,8 @@ export interface Target {
 }
 
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
-const CLIMBING_ASSET = /["'(=]((?:\.\.\/)+)[^"')\s>?#]*\.(?!html?\b)\w+["')\s>?#]/g;
+const CLIMBING_ASSET =
+  /["'(=]((?:\.\.\/)+)([^"')\s>?#]*\.(?:css|m?js|png|jpe?g|gif|svg|webp|avif|woff2?|ttf|otf|mp4|webm))\b/gi;
 
 const posix = (path: string): string => path.split(sep).join("/");
 const urlPath = (path: string): string => posix(path).split("/").map(encodeURIComponent).join("/");
@@ -45,7 +46,9 @@ function pagesIn(folder: string): string[] {
 /** The folder to serve for some pages: as far above their own as their assets lie. */
 function folderFor(pages: string[], own: string): string {
   const reached = pages.flatMap((page) =>
-    [...readFileSync(page, "latin1").matchAll(CLIMBING_ASSET)].map(([, climb]) => resolve(dirname(page), climb!)),
+    [...readFileSync(page, "latin1").matchAll(CLIMBING_ASSET)].flatMap(([, climb, asset]) =>
+      existsSync(resolve(dirname(page), climb! + asset)) ? resolve(dirname(page), climb!) : [],
+    ),
   );
   return reached.reduce((highest, folder) => (folder.length < highest.length ? folder : highest), own);
 }

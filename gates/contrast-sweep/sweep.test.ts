@@ -74,10 +74,11 @@ test("a script that reads the scheme once gets a page of its own in each", async
   expect(listed(await swept({ "/": home }, { schemes: ["light", "dark"] }))).toEqual(["contrast p dark"]);
 });
 
-test("a splash screen is waited out", async () => {
+test("a splash screen is waited out, and text that fades in on scrolling is brought in", async () => {
   const home = `<p style="color: #aaa">Page</p><div id="splash" style="position: fixed; inset: 0; background: #fff">Loading</div>
-    <script>setTimeout(() => splash.remove(), 900)</script>`;
-  expect(listed(await swept({ "/": home }))).toEqual(["contrast p light"]);
+    <h2 id="late" style="margin-top: 3000px; opacity: 0; color: #ccc">Late</h2><script>setTimeout(() => splash.remove(), 900);
+    new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && (late.style.opacity = 1)).observe(late)</script>`;
+  expect(listed(await swept({ "/": home }))).toEqual(["contrast p light", "contrast h2 light"]);
 });
 
 const guarded = {

@@ -4,7 +4,7 @@ import { messageOf, PawlError } from "../../src/errors.ts";
 import { launchChromium } from "./chromium.ts";
 import type { Config, Scheme, Theme } from "./config.ts";
 import { prelude } from "./page/prelude.ts";
-import { settle } from "./page/settle.ts";
+import { settle, tour } from "./page/settle.ts";
 import type { Stop } from "./plan.ts";
 import type { Target } from "./site.ts";
 import { Traffic } from "./traffic.ts";
@@ -187,6 +187,7 @@ export class Tab {
     }
     if (traffic.status < 400) await this.settle();
     await this.#checkArrival(target);
+    if (await page.evaluate(tour)) await this.settle();
   }
 
   /** Loads a page afresh, switches its theme and plays its scene. */

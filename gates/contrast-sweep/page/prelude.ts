@@ -12,6 +12,8 @@ export interface Kept {
   hold(isHeld: boolean): void;
   /** When each timer that is still to come is due, by its id. */
   timers: Map<number, number>;
+  /** A script watches what is scrolled into view. */
+  watchesScroll: boolean;
   /** A script asked for the colour scheme. */
   readsScheme: boolean;
   /** Steps that put the page back as it was. */
@@ -56,6 +58,7 @@ export function prelude(): void {
       waiting = isHeld ? new Map() : undefined;
     },
     timers: new Map(),
+    watchesScroll: false,
     readsScheme: false,
     undo: [],
   };
@@ -76,6 +79,16 @@ export function prelude(): void {
   const cancel = clearTimeout.bind(window);
   Object.assign(window, { clearTimeout: (id: number) => (kept.timers.delete(id), cancel(id)) });
   addEventListener("scroll", (event) => waiting && event.stopImmediatePropagation(), true);
+  const { observe } = IntersectionObserver.prototype;
+  IntersectionObserver.prototype.observe = function (target) {
+    kept.watchesScroll = true;
+    observe.call(this, target);
+  };
+  const listen = addEventListener.bind(window);
+  window.addEventListener = (...args: Parameters<typeof listen>) => {
+    kept.watchesScroll ||= args[0] === "scroll";
+    listen(...args);
+  };
   window.matchMedia = (query) => {
     kept.readsScheme ||= /prefers-color-scheme/i.test(query);
     return match(query);

@@ -35,6 +35,23 @@ export async function settle(patience: number): Promise<void> {
   if (document.fonts.status === "loading") await document.fonts.ready;
 }
 
+/** Runs in the page: scrolls past clear text below the fold, which a script may fade in. It tells whether there was any. */
+export async function tour(): Promise<boolean> {
+  const kept = window.pawlKept;
+  const clear = (kept.watchesScroll ? kept.all("body *") : []).filter(
+    (each) => getComputedStyle(each).opacity === "0" && each.textContent?.trim(),
+  );
+  const start = scrollY;
+  const tops = clear.map((each) => each.getBoundingClientRect().top).filter((top) => top > innerHeight / 2);
+  const stops = new Set(tops.map((top) => Math.floor(top / (innerHeight / 2))).toSorted((a, b) => a - b));
+  for (const stop of [...stops].slice(0, 60)) {
+    scrollTo({ top: start + (stop - 0.5) * (innerHeight / 2), behavior: "instant" });
+    for (let frames = 0; frames < 3; frames++) await kept.frame();
+  }
+  scrollTo({ top: start, behavior: "instant" });
+  return stops.size > 0;
+}
+
 /** Runs in the page: stops all that moves, until `release`. What never ends is shown at its start. */
 export function hold(): void {
   const kept = window.pawlKept;

@@ -11,8 +11,9 @@ export type Coat = Colour[];
 
 export const CLEAR = fromBytes(0, 0, 0, 0);
 
-// A control that keeps one of the browser's own backgrounds is drawn by its theme, in other colours.
+// A control that keeps one of the browser's own backgrounds is drawn by its theme, in a shade near that.
 const THEMED = /^rgba?\((?:239, 239, 239|107, 107, 107|59, 59, 59|233, 233, 237)\b/;
+const SHADES = [-24, 24];
 const STEPS = 9;
 
 /** The colours along a gradient in sRGB. */
@@ -28,6 +29,10 @@ function gradientOf(image: string): Coat | undefined {
 /** A style's backgrounds from the top down, or nothing if one of them is not modelled. */
 export const backgroundsOf = memoize(({ css, background }: Style): Coat[] | undefined => {
   if (!background || css["backdrop-filter"] !== "none" || /text|area/.test(css["background-clip"])) return undefined;
+  if (css.appearance !== "none" && THEMED.test(css["background-color"]) && css["background-image"] === "none") {
+    const grey = background.r * 255;
+    return [SHADES.map((by) => fromBytes(grey + by, grey + by, grey + by, background.alpha))];
+  }
   const colour = background.alpha > 0 ? [[background]] : [];
   if (css["background-image"] === "none") return colour;
   const gradient = listOf(css["background-image"]).length === 1 ? gradientOf(css["background-image"]) : undefined;
@@ -58,8 +63,7 @@ function floodsOf(box: Box, inner: Rect, line: Rect): Coat[] | undefined {
 }
 
 function isDrawnApart({ node, style: { css } }: Box): boolean {
-  const isThemed = css.appearance !== "none" && THEMED.test(css["background-color"]);
-  return isThemed || css["border-image-source"] !== "none" || (node.name === "select" && css.appearance !== "none");
+  return css["border-image-source"] !== "none" || (node.name === "select" && css.appearance !== "none");
 }
 
 /** What an ancestor paints behind a line, from the top down, or nothing if that is not modelled. */

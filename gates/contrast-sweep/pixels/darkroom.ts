@@ -16,7 +16,9 @@ export interface Shoot {
   refused: Set<Probe>;
 }
 
-const TAGGED = `[${MARKS.probe}]`;
+// Outranks the page's selectors. A cascade layer would too, but each change to one restyles the whole page.
+const WEIGHT = `:not(${"#_".repeat(12)})`;
+const TAGGED = `${WEIGHT}[${MARKS.probe}]`;
 const STILL = `${["", " *"].flatMap((inside) => ["", "::before", "::after", "::placeholder"].map((pseudo) => TAGGED + inside + pseudo)).join()} { transition: none !important }`;
 
 const keyOf = ({ pseudos, styles }: Repaint): string => JSON.stringify([pseudos, styles]);
@@ -50,11 +52,10 @@ export class Darkroom {
       const rules = kinds.flatMap(({ alike: [first], name }) =>
         (exposure ? first!.pseudos : []).map(
           (pseudo) =>
-            `[${MARKS.probe}~=${name}]${pseudo} { ${first!.styles[exposure!].map((style) => `${style} !important;`).join("")} }`,
+            `${WEIGHT}[${MARKS.probe}~=${name}]${pseudo} { ${first!.styles[exposure!].map((style) => `${style} !important;`).join("")} }`,
         ),
       );
-      // Among important rules, one in a layer outranks any that is in none.
-      const sheet = `@layer { ${STILL} ${rules.join("\n")} }`;
+      const sheet = [STILL, ...rules].join("\n");
       return Promise.all([...documents].map((document) => remote.call(document, repaint, sheet)));
     };
   }
