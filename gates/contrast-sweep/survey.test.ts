@@ -99,11 +99,14 @@ async function verdictsOn(html, options) {
 
 test("values, first letters, selections and status marks are judged, and what was typed is not quoted", async () => {
   const html = `<style>p::first-letter { color: #aaa } ::selection { color: #777; background: #888 }</style>
-    <input value="hunter2" style="color: #bbb"><textarea style="color: #ccc">typed</textarea><p>Word</p><b>chosen</b>
+    <input value="hunter2" style="color: #bbb"><textarea style="color: #ccc">typed</textarea><p>Word</p>
+    <div style="background: #000; color: #ddd"><input type="file"></div><b>chosen</b>
     <div class="dot" style="width: 10px; height: 10px; border-radius: 50%; background: #9c9"></div>
     <script>getSelection().selectAllChildren(document.querySelector("b"))</script>`;
   expect((await verdictsOn(html)).toSorted()).toEqual([
     " #99cc99 3",
+    "(button)::file-selector-button #000000 4.5",
+    "(file name) #dddddd 4.5",
     "(value) #bbbbbb 4.5",
     "(value) #cccccc 4.5",
     "W::first-letter #aaaaaa 4.5",
@@ -117,6 +120,13 @@ test("a veil with a dialog on it covers the page, and a bare one only dims it", 
   const page = (inside) => `<p>page</p><div style="position: fixed; inset: 0; background: #fffc">${inside}</div>`;
   expect(await verdictsOn(page("<p style='margin: 99px'>dialog</p>"))).toEqual(["dialog #000000 4.5"]);
   expect(await verdictsOn(page(""))).toEqual(["page #cccccc 4.5"]);
+});
+
+test("a popover's backdrop dims the page, and a wide page that reads from the right is captured where it is", async () => {
+  const dimmed = `<style>::backdrop { background: #fffc }</style><p>page</p><p popover id="tip">tip</p><script>tip.showPopover()</script>`;
+  expect(await verdictsOn(dimmed)).toEqual(["page #cccccc 4.5", "tip #000000 4.5"]);
+  const wide = `<html dir="rtl"><body style="filter: opacity(.2)"><p>near</p><p style="width: 3000px; text-align: left">far</p>`;
+  expect(await verdictsOn(wide)).toEqual(["near #cccccc 4.5", "far #cccccc 4.5"]);
 });
 
 test("a verdict from pixels is used again only while all that it depends on is the same", async () => {

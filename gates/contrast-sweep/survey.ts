@@ -5,7 +5,8 @@ import { MARKS } from "./page/marks.ts";
 import { sceneryOf, type Box, type Scenery } from "./paint/boxes.ts";
 import { composite, type Ground } from "./paint/composite.ts";
 import type { Exemption } from "./paint/exempt.ts";
-import { Painters } from "./paint/painters.ts";
+import { Painters, type Painter } from "./paint/painters.ts";
+import { heightOf, widthOf } from "./paint/rect.ts";
 import { closest, elementOf, takeSnapshot, type TreeNode } from "./paint/snapshot.ts";
 import type { Style } from "./paint/style.ts";
 import { textsOf, type Text } from "./paint/texts.ts";
@@ -21,7 +22,7 @@ export interface SurveyOptions {
   deadline: number;
   /** Verdicts from the pixels of this page's other scenes, by what they depend on. */
   known: Map<string, Verdict>;
-  /** Sends every text to pixels, to check tier 1 against them. */
+  /** Sends every text to pixels. */
   pixelsOnly?: boolean | undefined;
 }
 
@@ -76,6 +77,23 @@ function mayMove({ node, style, hasPicture }: Box): boolean {
   );
 }
 
+/** Whether nothing is known that could hide a text. If its pixels do not show it then, they are not to be trusted. */
+function mustShow({ kind, node, box, regions, size }: Text, { painters }: Ground): boolean {
+  if (kind !== "run" || box.hasEffect || box.isWarped || box.frame || box.sunkIn || box.opacity < 0.1 || size < 8)
+    return false;
+  const isOwn = (painter: Painter): boolean => closest(node, (each) => each === painter.node) !== undefined;
+  return regions.some((line) => {
+    const { rect, space } = line[0]!;
+    const isReached =
+      line.length === 2 && rect.left >= 0 && rect.right <= space.port.right && heightOf(rect) > size / 2;
+    return (
+      isReached &&
+      widthOf(rect) > size &&
+      painters.touching(line).every(([painter]) => isOwn(painter) && painter.box.style.css["outline-style"] === "none")
+    );
+  });
+}
+
 async function byPixels(
   texts: Text[],
   ground: Ground,
@@ -88,6 +106,10 @@ async function byPixels(
   const fresh = texts.filter((text) => !known.has(signatures.get(text)!));
   const moving = new Set(fresh.filter((text) => text.box.frame || around.get(text)!.some(mayMove)));
   const verdicts = await judgeByPixels(fresh, camera, moving, deadline);
+  for (const [text, verdict] of verdicts) {
+    if (verdict === "hidden" && !options.pixelsOnly && mustShow(text, ground))
+      verdicts.set(text, { undecided: "no pixel of it was captured" });
+  }
   for (const [text, signature] of signatures) {
     if (!verdicts.has(text)) verdicts.set(text, known.get(signature!)!);
     else if (signature) known.set(signature, verdicts.get(text)!);

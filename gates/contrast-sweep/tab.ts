@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import type { Browser, BrowserContext, CDPSession, Frame, Page } from "playwright-core";
 import { messageOf, PawlError } from "../../src/errors.ts";
@@ -23,6 +24,7 @@ export interface Run {
 }
 
 const QUIET_WITHIN = 1500;
+const FRAME_PATIENCE = 20_000;
 const MOST_WAITS = 3;
 
 /** Starts a browser, or joins one. Frames of other sites stay in the page's process, so one snapshot holds them. */
@@ -121,7 +123,7 @@ export class Tab {
     return tab;
   }
 
-  /** Runs something in every frame. A frame that goes away meanwhile gives nothing. */
+  /** Runs something in every frame. A frame that goes away or never answers gives nothing. */
   async inFrames<T>(run: (frame: Frame) => Promise<T>): Promise<T[]> {
     const [main, ...others] = [
       ...new Set([this.page.mainFrame(), ...this.page.frames().filter((frame) => frame.url() !== "")]),
@@ -129,10 +131,13 @@ export class Tab {
     const results = await Promise.all([
       run(main!).then((result) => [result]),
       ...others.map((frame) =>
-        run(frame).then(
-          (result) => [result],
-          () => [],
-        ),
+        Promise.race([
+          run(frame).then(
+            (result) => [result],
+            () => [],
+          ),
+          sleep(FRAME_PATIENCE, [], { ref: false }),
+        ]),
       ),
     ]);
     return results.flat() as T[];

@@ -81,6 +81,7 @@ export async function look(tab: Tab, options: VisitOptions) {
     ...options,
     level,
     canvas: frames[0]!.canvas,
+    ...(frames[0]!.isDimmed && { pixelsOnly: true, known: new Map() }),
     deadline: Date.now() + timeout * 4000,
   });
   const notary = new Notary(seen, tab.run.redact);

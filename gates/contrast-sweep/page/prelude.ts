@@ -51,8 +51,11 @@ export function prelude(): void {
       return roots;
     },
     all: (selector) => kept.roots().flatMap((root) => Array.from(root.querySelectorAll<HTMLElement>(selector))),
-    // A frame that is out of sight gets no animation frames.
-    frame: () => new Promise((done) => void [nextFrame(() => done()), later(done, 100)]),
+    // A frame that is out of sight gets no animation frames, and a sandboxed one may get no timers either.
+    frame: () =>
+      new Promise((done) =>
+        match("(scripting: none)").matches ? done() : void [nextFrame(() => done()), later(done, 100)],
+      ),
     hold(isHeld) {
       for (const run of waiting?.values() ?? []) later(run);
       waiting = isHeld ? new Map() : undefined;

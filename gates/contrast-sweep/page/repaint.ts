@@ -37,3 +37,11 @@ export function scrollBy(scroller: Element | Document, left: number, top: number
   window.pawlKept.undo.push(() => element.scrollTo({ ...before, behavior: "instant" }));
   element.scrollBy({ left, top, behavior: "instant" });
 }
+
+/** Runs in the page: the least `scrollX` that it can have. */
+export function leftmost(): number {
+  const { direction, writingMode } = getComputedStyle(document.body ?? document.documentElement);
+  const { scrollWidth, clientWidth } = document.scrollingElement ?? document.documentElement;
+  const startsRight = writingMode === "horizontal-tb" ? direction === "rtl" : writingMode.endsWith("rl");
+  return startsRight ? clientWidth - scrollWidth : 0;
+}

@@ -86,6 +86,8 @@ export interface Surroundings {
   /** A style sheet or a script may depend on the colour scheme. */
   followsScheme: boolean;
   mayStyleFirstLine: boolean;
+  /** A popover paints a backdrop, which a snapshot leaves out. */
+  isDimmed: boolean;
 }
 
 /** Runs in the page: reads what a snapshot does not hold. */
@@ -114,7 +116,11 @@ export function readSurroundings(): Surroundings {
   document.documentElement?.append(probe);
   const canvas = getComputedStyle(probe).color;
   probe.remove();
-  return { ...found, canvas };
+  const backdrops = kept.all(":popover-open").map((popover) => getComputedStyle(popover, "::backdrop"));
+  const isDimmed = backdrops.some(
+    (style) => style.backgroundColor + style.backgroundImage + style.backdropFilter !== "rgba(0, 0, 0, 0)nonenone",
+  );
+  return { ...found, canvas, isDimmed };
 }
 
 /** What to mark, by the names in `MARKS`. */

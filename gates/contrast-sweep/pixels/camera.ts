@@ -1,5 +1,5 @@
 import { PNG } from "pngjs";
-import { scrollBy } from "../page/repaint.ts";
+import { leftmost, scrollBy } from "../page/repaint.ts";
 import type { Box, Place } from "../paint/boxes.ts";
 import { heightOf, intersect, isEmpty, rectAt, widthOf, type Rect } from "../paint/rect.ts";
 import { placeOf, type Text } from "../paint/texts.ts";
@@ -15,6 +15,8 @@ export interface Picture {
 export class Camera {
   readonly remote: Remote;
   readonly viewport: Rect;
+  /** A clip counts from the page's left edge, and a page that reads from the right is scrolled from its right. */
+  #origin: Promise<{ result: { value?: unknown } }> | undefined;
 
   constructor(remote: Remote, viewport: Rect) {
     this.remote = remote;
@@ -32,7 +34,14 @@ export class Camera {
     if (isEmpty(rect)) return undefined;
     const { cdp } = this.remote;
     const { pageX, pageY } = (await cdp.send("Page.getLayoutMetrics")).cssVisualViewport;
-    const clip = { x: rect.left + pageX, y: rect.top + pageY, width: widthOf(rect), height: heightOf(rect), scale: 1 };
+    const { result } = await (this.#origin ??= cdp.send("Runtime.evaluate", { expression: `(${leftmost})()` }));
+    const clip = {
+      x: rect.left + pageX - Number(result.value),
+      y: rect.top + pageY,
+      width: widthOf(rect),
+      height: heightOf(rect),
+      scale: 1,
+    };
     return (await cdp.send("Page.captureScreenshot", { clip, optimizeForSpeed: true })).data;
   }
 

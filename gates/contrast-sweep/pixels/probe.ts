@@ -31,6 +31,7 @@ export interface Probe {
 
 // Thin glyphs never cover a whole pixel. Thickened, they show the ink exactly, through every filter and overlay.
 const THICKENING = 4;
+const FILE_BUTTON = "::file-selector-button";
 
 function filtersOn(start: Box): string {
   let filters = "";
@@ -66,7 +67,7 @@ function withoutStencil({ node, style: { css } }: Box): Repaint {
 }
 
 function pseudosOf({ pseudo }: Text): string[] {
-  if (pseudo === "::before" || pseudo === "::after") return [pseudo];
+  if (["::before", "::after", FILE_BUTTON].includes(pseudo)) return [pseudo];
   // The other pseudo-elements take only a few properties, and inherit the rest.
   return pseudo === "" || pseudo === "::first-line" ? [""] : ["", pseudo];
 }
@@ -94,6 +95,10 @@ export function probeOf(text: Text, ink: Ink): Probe {
   };
   const repaints = [{ element, pseudos: pseudosOf(text), styles }];
   if (text.stencil) repaints.push(withoutStencil(text.stencil));
+  // The button of a file field would inherit the ink of its label.
+  const clear = glyphs(text, "transparent", 0);
+  if (element.attributes.type === "file" && !text.pseudo)
+    repaints.push({ element, pseudos: [FILE_BUTTON], styles: { ground: clear, ink: clear, marker: clear } });
   // A placeholder's opacity is in its ink already.
   const solid = ["opacity: 1"];
   if (text.kind === "field" && text.pseudo)
