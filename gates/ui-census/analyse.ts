@@ -6,15 +6,16 @@ import { ProjectFiles } from "../../src/source/resolve/files.ts";
 import { Resolver } from "../../src/source/resolve/resolver.ts";
 import { decode } from "../../src/text.ts";
 import type { Config } from "./config.ts";
+import { isExhausted } from "./flow/budget.ts";
 import { Evaluator } from "./flow/machine.ts";
 import { checkMemory } from "./flow/memory.ts";
-import { isExhausted } from "./flow/model.ts";
 import { parseModule } from "./flow/parse.ts";
 import { placeOf, textOf, type Module } from "./flow/syntax.ts";
 import { ownerOf, readDeclarations, registryIds } from "./identity.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Ledger, Problem, Row } from "./ledger.ts";
 import { findRoots } from "./roots.ts";
+import { Screens } from "./screens.ts";
 import { Judge } from "./verdicts.ts";
 import { worldOf } from "./world.ts";
 
@@ -127,30 +128,30 @@ export function analyse(snapshot: Snapshot, { sources, judged, json }: Inputs, c
   const m = new Evaluator(modules, world);
   const own = new Set(judged);
   m.survey();
-  const roots = findRoots(m).filter(({ node }) => own.has(placeOf(node).file));
+  const found = findRoots(m);
+  const roots = found.filter(({ node }) => own.has(placeOf(node).file));
   const judge = new Judge(config);
-  judge.followReactions(
-    m,
-    roots.map(({ activity }) => activity),
-  );
+  judge.followReactions(m, found);
   if (isExhausted())
     for (const { activity, node } of roots)
       activity.open({ kind: "budget", detail: 'the app is too large to follow; narrow "include"' }, node);
   const production = [...modules.values()].filter(({ path }) => own.has(path));
   const { actions, refused } = readDeclarations(production, roots);
+  const screens = new Screens(m);
   const rows = roots.map((root): Row => ({
     ...placeOf(root.node),
     prop: root.prop,
     element: root.element,
     subject: `${ownerOf(root.node)} ${root.element} ${root.prop}`,
     actions: actions.get(root) ?? [],
-    ...judge.verdictOf(root.activity),
+    ...judge.verdictOf(root, screens),
     sketch: sketch(`${root.element} ${textOf(root.node)}`),
   }));
   const mountWrites = m.reactions
+    .filter(({ frame }) => !frame.isUse)
     .map(({ activity, site }) => ({
       ...placeOf(site),
-      writes: judge.verdictOf(activity, true).writes.filter(judge.counts),
+      writes: judge.directWrites(activity),
     }))
     .filter(({ file, writes }) => writes.length > 0 && own.has(file));
   const { registry } = config;

@@ -3,7 +3,7 @@ import type { Answer, Subcommand } from "../../src/gate.ts";
 import { groupBy } from "../../src/groups.ts";
 import { byCodePoint } from "../../src/json.ts";
 import { plural } from "../../src/text.ts";
-import { rankCauses, spot, type Ledger, type Row } from "./ledger.ts";
+import { rankCauses, spot, stepsOf, type Ledger, type Row } from "./ledger.ts";
 import type { Census } from "./measure.ts";
 
 const SHOWN_CAUSES = 10;
@@ -39,8 +39,7 @@ function chain(row: Row): string[] {
   const uncounted = row.verdict === "MUTATION" ? [] : row.writes;
   return [
     headline(row),
-    ...[...row.witness, ...row.trail].map((hop) => `  ${spot(hop)}: ${hop.how} ${hop.what}`),
-    ...row.causes.map((cause) => `  ${spot(cause)}: open, ${cause.kind}: ${cause.detail}`),
+    ...stepsOf(row).map((step) => `  ${spot(step)}: ${step.message}`),
     ...(row.verdict === "READ_ONLY" ? ["  Every edge is closed, and none reaches a write that counts."] : []),
     ...uncounted.map((write) => `  ${spot(write)}: ${write.class}, which does not count: ${write.endpoint}`),
   ];

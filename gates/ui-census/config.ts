@@ -12,7 +12,7 @@ export function configSchema() {
     include: globList().min(1).optional(),
     exclude: globList().optional(),
     registry: z.string().min(1).optional(),
-    count: z.array(z.enum(["storage", "telemetry"])).optional(),
+    count: z.array(z.enum(["storage", "telemetry", "recovery"])).optional(),
     behaviours: z.record(z.string().min(1), z.enum(BEHAVIOURS)).default({}),
     reads: z.record(z.string().min(1), z.string().trim().min(1, "give the reason why this is a read")).default({}),
   });

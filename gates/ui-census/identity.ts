@@ -107,7 +107,7 @@ export function registryIds(module: Module): Map<string, number> {
   const ids = new Map<string, number>();
   traverseFast(module.program, (node) => {
     const text = node.type === "StringLiteral" ? spelled(node)! : "";
-    if (ID.test(text) && !marks(node).up?.type.startsWith("Import")) ids.set(text, node.loc!.start.line);
+    if (ID.test(text) && !marks(node).up?.type.startsWith("Import")) ids.set(text, placeOf(node).line);
   });
   return ids;
 }

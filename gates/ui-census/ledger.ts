@@ -46,6 +46,14 @@ export function spot({ file, line }: Spot): string {
   return `${file}:${line}`;
 }
 
+/** A root's witness, or its trail and its open causes. */
+export function stepsOf({ witness, trail, causes }: Row): (Spot & { message: string })[] {
+  return [
+    ...[...witness, ...trail].map(({ file, line, how, what }) => ({ file, line, message: `${how} ${what}` })),
+    ...causes.map(({ file, line, kind, detail }) => ({ file, line, message: `open, ${kind}: ${detail}` })),
+  ];
+}
+
 /** A cause with how many roots it leaves open, and how many it alone does. */
 export type RankedCause = OpenCause & { settles: number; roots: number };
 

@@ -6,8 +6,9 @@ import type { Finding } from "../../src/ratchet/model.ts";
 import { digest } from "../../src/repo/cache.ts";
 import { plural } from "../../src/text.ts";
 import type { Config } from "./config.ts";
+import { exhibitOf } from "./exhibit.ts";
 import { listInputs } from "./inputs.ts";
-import { breaches, rankCauses, spot, type Ledger, type Row } from "./ledger.ts";
+import { breaches, rankCauses, spot, stepsOf, type Ledger, type Row } from "./ledger.ts";
 
 type CensusFinding = Finding & { sketch?: string };
 
@@ -52,12 +53,11 @@ function findingsOf(row: Row, ambiguous: boolean): CensusFinding[] {
     const message = `${input} may write (${cause.kind}: ${cause.detail}, at ${spot(cause)}); close that, or name it with ${name}`;
     return [{ ...common, rule: "undeclared-unresolved", message }];
   }
-  const related = witness.map((hop) => ({ file: hop.file, line: hop.line, message: `${hop.how} ${hop.what}` }));
   return [
     {
       ...common,
       rule: "undeclared-mutation",
-      related,
+      related: stepsOf(row),
       message: `${input} writes (${witness.at(-1)?.what}); name it with ${name}`,
     },
   ];
@@ -88,6 +88,7 @@ export async function measure(config: Config, context: GateContext): Promise<Cen
     inScope: ({ rule, file }) => rule === "unparsed" || !unparsed.has(file),
     sketch: (finding) => finding.sketch,
     examined: { files: files.filter((file) => narrowsTo(context.narrowing, file)).length, roots: roots.length },
+    exhibits: () => [exhibitOf(roots)],
     details: {
       verdicts: { MUTATION: count("MUTATION"), READ_ONLY: count("READ_ONLY"), UNRESOLVED: count("UNRESOLVED") },
       roots: roots.map(({ sketch: _, ...row }) => row),

@@ -1,6 +1,6 @@
 import type * as t from "@babel/types";
 import { callAt, callEach } from "./flow/calls.ts";
-import { isEventProp } from "./flow/elements.ts";
+import { elementOf } from "./flow/elements.ts";
 import type { Evaluator } from "./flow/machine.ts";
 import { exactText, functions, VALUE } from "./flow/kit.ts";
 import { made, propertiesOf } from "./flow/members.ts";
@@ -16,7 +16,7 @@ import {
   type Rendering,
   type Value,
 } from "./flow/model.ts";
-import { bare, excerpt, keyOf, marks, textOf } from "./flow/syntax.ts";
+import { bare, excerpt, isEventProp, keyOf, marks, textOf } from "./flow/syntax.ts";
 import { request } from "./libraries/http.ts";
 import { ROUTER_FORM } from "./libraries/routers.ts";
 
@@ -38,22 +38,30 @@ const isHuman = (prop: string): boolean => HUMAN.test(prop.slice(2).toLowerCase(
 const isOwn = (tag: Value): boolean => tag.kind === "function" || tag.kind === "class";
 
 /** Calls a handler as its element would. The app's own component is seen to call it, so those arguments are used. */
-function start(call: Call, handler: Cell, tag: Cell, isForwarded = false): Activity {
+function start(call: Call, handler: Cell, tag: Cell, isForwarded = false, event = DATA): Activity {
   const from = new Activity();
   const { m } = call;
   const given = tag.map((value) =>
-    isOwn(value) ? undefined : value.kind === "unknown" ? value : value.kind === "native" ? VALUE : DATA,
+    isOwn(value)
+      ? undefined
+      : value.kind === "unknown"
+        ? value
+        : value.kind === "native"
+          ? cellOf(VALUE, event)
+          : event,
   );
 
   callEach(
-    { ...call, from, rest: isForwarded ? cellOf(given, DATA) : given },
+    { ...call, from, rest: isForwarded ? cellOf(given, event) : given },
     handler.map((value) => {
       if (value.kind !== "function" || !isForwarded) return value;
       const general = m.general(marks(value.node).own!);
       return {
         kind: "native",
         call(own) {
-          const args = (value.node as t.Function).params.map(() => cellOf(given));
+          const args = (value.node as t.Function).params.map((_, at) =>
+            cellOf(given, ...(at === 0 && event.kind === "data" && event.target ? [event] : [])),
+          );
           general.eachCall((seen) =>
             args.forEach((cell, at) => cell.from(seen.args[at] ?? seen.rest ?? { kind: "absent" })),
           );
@@ -77,6 +85,9 @@ function rootAt(m: Machine, { site, frame, tag }: Rendering, node: t.Node, prop:
       handler,
       isHuman(prop) ? tag.map((value) => (value.kind === "unknown" ? DATA : value)) : tag,
       tag.values.some(isOwn),
+      /^on(?:Key|Change|Click|Wheel|Mouse|Pointer|Focus|Blur|Input)/.test(prop)
+        ? { kind: "data", target: elementOf(m, site) }
+        : DATA,
     ),
   };
 }
@@ -122,7 +133,7 @@ function elementRoots(m: Machine, rendering: Rendering): Root[] {
     const prop = keyOf(node)!;
     if (!node.value) return [];
     if (isFormAction(rendering, prop)) return [rootAt(m, rendering, node, prop, formAction(m, rendering, prop))];
-    if (!isEventProp(prop) || bare(node.value).type === "StringLiteral") return [];
+    if (!isEventProp(prop) || /^(?:String|Numeric|Boolean)Literal$/.test(bare(node.value).type)) return [];
     const handler = m.evaluate(node.value, frame);
     if (!isHost || isHuman(prop)) return [rootAt(m, rendering, node, prop, handler)];
     callEach({ ...callAt(m, node, frame), from: new Activity(), rest: cellOf(DATA) }, handler);

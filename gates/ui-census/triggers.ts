@@ -7,9 +7,11 @@ import {
   type Node,
 } from "@babel/types";
 import type { Evaluator } from "./flow/machine.ts";
-import { allStates } from "./flow/kit.ts";
-import { isOverBudget, type Activity, type Cell, type Frame, type Reaction, type Value } from "./flow/model.ts";
-import { keyOf, marks, nameOf, textOf, type Body } from "./flow/syntax.ts";
+import { allStates } from "./flow/state.ts";
+import { isOverBudget } from "./flow/budget.ts";
+import type { Activity, Cell, Frame, Reaction, Value } from "./flow/model.ts";
+import { newFrame } from "./flow/invoke.ts";
+import { isHook, keyOf, marks, nameOf, textOf, type Body } from "./flow/syntax.ts";
 import { ROUTE } from "./libraries/routers.ts";
 
 /** The props by which a component is told to show its children. */
@@ -233,8 +235,28 @@ function readInRender(m: Evaluator, start: Frame): Cell[] {
   );
 }
 
+/** Gives each use of a custom hook a reaction of its own, since they differ in what they run and depend on. */
+function splitByUse(m: Evaluator, { site, frame, on }: Reaction): boolean {
+  const isShared = frame.depth === 0 && frame.calls.length > 1 && /^use[A-Z]/.test(nameOf(frame.body.node) ?? "");
+  if (!isShared || on === "render" || !isHook(site)) return false;
+  m.once(site, splitByUse, () => {
+    for (const call of frame.calls) {
+      const use = newFrame(m, frame.body, frame.parent, 1);
+      use.caller = call;
+      use.isUse = true;
+      use.enter(call);
+      m.perform(site, use);
+    }
+    return true;
+  });
+  return true;
+}
+
 /** Links each piece of state that reruns or mounts a reaction to it. */
-export function linkTriggers(m: Evaluator, { activity, site, frame, on }: Reaction): void {
+export function linkTriggers(m: Evaluator, reaction: Reaction): void {
+  if (splitByUse(m, reaction)) return;
+  const { activity, frame, on } = reaction;
+  const site = frame.caller?.site ?? reaction.site;
   const reruns = statesIn(m, on === "render" ? readInRender(m, frame) : on, site);
   for (const state of reruns) state.link(activity, site, "reruns");
   const { tests, states } = new Mounting(m, site);

@@ -1,16 +1,20 @@
 import type * as t from "@babel/types";
+import { groupBy } from "../../../src/groups.ts";
 import { isCallable } from "./invoke.ts";
-import { arg, exactText, isEndless, react, run } from "./kit.ts";
-import { made, store } from "./members.ts";
+import { arg, exactText, functions, isEndless, react, run } from "./kit.ts";
+import { stateOf } from "./state.ts";
+import { made, store, valueOf } from "./members.ts";
 import { builtinMethod, listen } from "./methods.ts";
 import {
+  Activity,
   Cell,
   cellOf,
   DATA,
   SOME_COLLECTION,
+  STORED,
   unknown,
   type Call,
-  type Frame,
+  Frame,
   type Machine,
   type Value,
 } from "./model.ts";
@@ -39,14 +43,16 @@ function bindArguments(call: Call, nodes: t.Node[]): void {
   }
 }
 
-/** Whether a call is made only after a `typeof` test of its callee, so that plain data never reaches it. */
+/** Whether a call is made only after a test that its callee is a function, so that plain data never reaches it. */
 function isGuarded(site: t.Node): boolean {
   if (!("callee" in site)) return false;
-  const tested = `typeof ${textOf(bare(site.callee))} === `;
-  for (let node: t.Node = site; node !== marks(site).within.node; node = marks(node).up) {
+  const name = textOf(bare(site.callee));
+  const guards = [`typeof ${name} === `, `isFunction(${name})`, `${name} instanceof Function`];
+  for (let node: t.Node = site; node.type !== "Program"; node = marks(node).up) {
     const { up } = marks(node);
-    if ("test" in up && "consequent" in up && up.consequent === node && up.test && textOf(up.test).startsWith(tested))
-      return true;
+    const isBranch = "consequent" in up && up.consequent === node;
+    const test = isBranch ? up.test : up.type === "LogicalExpression" && up.operator === "&&" && up.left;
+    if (test && guards.some((guard) => textOf(test).replace(/^_\./, "").startsWith(guard))) return true;
   }
   return false;
 }
@@ -86,6 +92,30 @@ function hasBuiltin(m: Machine, value: Value, key: string): boolean {
   return value === SOME_COLLECTION || (isLost && !AMBIGUOUS.test(key));
 }
 
+function namesakesOf(m: Machine, key: string): t.Node[] {
+  const byName = m.once(namesakesOf, "all", () =>
+    groupBy(
+      [...m.modules.values()].flatMap(({ namesakes }) => namesakes),
+      keyOf,
+    ),
+  );
+  return (byName.get(key) ?? []).filter((node) => AMBIGUOUS.test(key) || node.type.startsWith("Class"));
+}
+
+/** What a store holds is not followed, so its method of a built-in name may be any of the app's that has the name. */
+function callNamesakes(call: Call, key: string): void {
+  const { m } = call;
+  const namesakes = m.once(callNamesakes, key, () => {
+    const from = new Activity();
+    const held = namesakesOf(m, key).map((node) => valueOf(m, node, m.general(marks(node).within)));
+    // A frame of some depth keeps this guess out of what the functions are known to be given.
+    run({ ...call, from, frame: new Frame(call.frame.body, call.frame, 1) }, functions(cellOf(...held)));
+    return from;
+  });
+  const detail = `${key} of a stored object may be one of the app's own methods`;
+  call.from.link(namesakes, call.site, "calls", { kind: "dynamic-call", detail });
+}
+
 function callMethod(call: Call, receiver: Cell, key: string): void {
   if (key === "then" || key === "catch" || key === "finally") return settle(call, receiver, key);
   const { m } = call;
@@ -97,6 +127,7 @@ function callMethod(call: Call, receiver: Cell, key: string): void {
   const dispatch = lazily(() =>
     receiver.each((value) => {
       if (isBuiltin(value)) apply();
+      if (value === STORED && namesakesOf(m, key).length > 0) call.from.whenReached(() => callNamesakes(call, key));
       if (!hasBuiltin(m, value, key))
         cellOf(m.member(value, key)).each((method) => (method.kind === "data" ? apply() : m.invoke(method, call)));
     }),
@@ -161,8 +192,9 @@ export function performAccess(m: Machine, node: t.MemberExpression, frame: Frame
 }
 
 /** Makes a call happen in a frame, and gives its result. */
-export function performCall(m: Machine, node: CallNode, frame: Frame): Cell {
+export function performCall(m: Machine, node: CallNode, frame: Frame, from: Activity = frame): Cell {
   const call = callAt(m, node, frame);
+  call.from = from;
   if (frame.depth === 0 && isRenderEffect(node)) frame.link((call.from = react(call, "render").from), node);
   const isTagged = node.type === "TaggedTemplateExpression";
   bindArguments(call, isTagged ? [node.quasi, ...node.quasi.expressions] : node.arguments);
@@ -175,13 +207,24 @@ export function performCall(m: Machine, node: CallNode, frame: Frame): Cell {
   return call.result;
 }
 
+/** A ref's `current` is state to an effect that depends on it, from the next render on. */
+export function changeRef(m: Machine, { object }: t.MemberExpression, frame: Frame): void {
+  frame.whenReached(() =>
+    m.evaluate(object, frame).each((ref) => {
+      if (ref.kind === "native" && ref.node) frame.link(stateOf(m, ref.node).changes, object, "sets");
+    }),
+  );
+}
+
 /** An assignment to a member. One to `onload` or `onclick` of a browser object adds a listener. */
-export function performStore(m: Machine, node: t.AssignmentExpression, frame: Frame): void {
-  const left = node.left as t.MemberExpression;
+export function performStore(m: Machine, node: t.Node, frame: Frame): void {
+  const isPlain = node.type === "AssignmentExpression";
+  const left = (isPlain ? node.left : node) as t.MemberExpression;
   const key = keyOf(left);
-  const source = m.evaluate(node, frame);
-  const isNumber = /^(?:Numeric|Boolean)Literal$/.test(node.right.type) || /^[-*/]/.test(node.operator);
+  const source = isPlain ? m.evaluate(node, frame) : received(m, node, frame);
+  const isNumber = isPlain && (/^(?:Numeric|Boolean)Literal$/.test(node.right.type) || /^[-*/]/.test(node.operator));
   if (frame.depth === 0 && !isNumber) store(m, m.evaluate(left.object, frame), key, source);
+  if (key === "current") changeRef(m, left, frame);
   if (!key || !/^on[a-z]+$/.test(key)) return;
   const call = callAt(m, node, frame);
   if (frame.depth > 0) run(call, source);

@@ -1,36 +1,14 @@
 import type * as t from "@babel/types";
 import { callAt } from "./calls.ts";
 import { construct } from "./invoke.ts";
-import { arg, functions, model, named, reachable, react, record, run, VALUE } from "./kit.ts";
+import { arg, functions, reachable, react, run, VALUE } from "./kit.ts";
 import { made, store } from "./members.ts";
-import {
-  Activity,
-  cellOf,
-  DATA,
-  type Call,
-  type Cell,
-  type Frame,
-  type Machine,
-  type Made,
-  type Value,
-} from "./model.ts";
-import { keyOf, marks } from "./syntax.ts";
+import { Activity, cellOf, type Call, type Cell, type Frame, type Machine, type Made, type Value } from "./model.ts";
+import { isEventProp, keyOf, marks } from "./syntax.ts";
 
-/** Whether a prop follows React's convention for events. */
-export function isEventProp(name: string): boolean {
-  return /^on[A-Z]/.test(name);
-}
-
-/** A DOM element. Clicking a file input or a link runs no handler of a button or a form. */
-export function elementOf(tag: string): Value {
-  return tag === "input" || tag === "a"
-    ? record(
-        named(
-          "click",
-          model(() => DATA),
-        ),
-      )
-    : DATA;
+/** The DOM element that a site makes. */
+export function elementOf(m: Machine, site: t.Node): Value {
+  return m.once<Value>(site, elementOf, () => ({ kind: "data", element: site }));
 }
 
 /** Gives a value to a ref, whether that is an object or a callback. */
@@ -58,8 +36,13 @@ function renderClass(tag: Made, call: Call): void {
   construct(tag, call);
   const hook = (name: string): Cell => cellOf(m.member(instance, name));
   const state = hook("state");
-  run(call, hook("render"));
-  const hooks = (names: string): Cell => cellOf(...names.split(" ").map(hook));
+  // A class that extends a library's component is rendered as that one is.
+  hook("render").each((method) =>
+    method.kind === "function"
+      ? run(call, cellOf(method))
+      : method.kind !== "absent" && renderForeign(call, method.kind === "unknown" ? method : VALUE),
+  );
+  const hooks = (names: string): Cell => functions(cellOf(...names.split(" ").map(hook)));
   run(react(call, []), hooks("componentDidMount componentWillUnmount componentWillMount UNSAFE_componentWillMount"));
   run(react(call, [state, m.get(arg(call, 0), undefined)]), hooks(UPDATES), [arg(call, 0), state]);
 }
@@ -88,7 +71,7 @@ export function render(tag: Value, call: Call): void {
   else if (tag.kind === "native") renderForeign(call, VALUE);
   else if (tag.kind === "unknown") renderForeign(call, tag);
   else if (tag.kind === "text" || tag.kind === "data")
-    attach(call, m.get(arg(call, 0), "ref"), cellOf(tag.kind === "text" ? elementOf(tag.text) : DATA));
+    attach(call, m.get(arg(call, 0), "ref"), cellOf(elementOf(m, call.site)));
 }
 
 /** Renders each value of a cell with some props. Rendering is no effect of the code that makes the element. */
@@ -107,5 +90,10 @@ export function performElement(m: Machine, site: t.JSXOpeningElement, frame: Fra
   const tag = isHost ? cellOf(m.text(name.name)) : m.evaluate(name, frame);
   m.renderings.set(site, { site, frame, tag });
   if (isHost && !site.attributes.some((each) => each.type === "JSXSpreadAttribute" || keyOf(each) === "ref")) return;
-  renderEach(callAt(m, site, frame), tag, cellOf(made(m, "object", site, frame)));
+  const call = callAt(m, site, frame);
+  const props = cellOf(made(m, "object", site, frame));
+  renderEach(call, tag, props);
+  // A component hands its ref and its handlers to the same element.
+  if (!isHost && site.attributes.some((each) => keyOf(each) === "ref"))
+    store(m, m.get(props, "ref"), "current", cellOf(elementOf(m, site)));
 }

@@ -74,6 +74,11 @@ const access: Rule<t.MemberExpression | t.OptionalMemberExpression | t.JSXMember
   return names.map((name) => m.get(object, exactText(name)));
 };
 
+function namesIn(declaration: t.Declaration | null | undefined): t.Node[] {
+  if (declaration?.type === "VariableDeclaration") return declaration.declarations.map(({ id }) => id).filter(spelled);
+  return declaration && "id" in declaration && declaration.id && marks(declaration.id).within ? [declaration.id] : [];
+}
+
 const performed: Rule<t.Node> = (m, node, frame) => m.perform(node, frame);
 const closure: Rule<t.Node> = (m, node, frame) => made(m, "function", node, frame);
 const definition: Rule<t.Node> = (m, node, frame) => made(m, "class", node, frame);
@@ -114,7 +119,19 @@ const RULES: Rules = {
     /^(?:\?\?|\|\||&&)?=$/.test(node.operator) ? m.evaluate(node.right, frame) : DATA,
   SequenceExpression: (m, node, frame) => m.evaluate(node.expressions.at(-1)!, frame),
   UnaryExpression: (_, node) => (node.operator === "void" ? ABSENT : DATA),
-  YieldExpression: (_, node) => unknown("dynamic-call", "what a generator is sent", node),
+  // A saga is sent the outcome of the effect that it yields.
+  YieldExpression: (m, node, frame) =>
+    node.argument && (node.delegate || marks(node).within.module.specifiers.has("redux-saga/effects"))
+      ? m.evaluate(node.argument, frame)
+      : unknown("dynamic-call", "what a generator is sent", node),
+  TSModuleDeclaration: (m, node, frame) => {
+    const statements = node.body?.type === "TSModuleBlock" ? node.body.body : [];
+    const names = statements.flatMap((each) =>
+      each.type === "ExportNamedDeclaration" ? namesIn(each.declaration) : [],
+    );
+    const members = names.map((id) => [spelled(id), m.evaluate(id, frame)]);
+    return record(Object.fromEntries(members), unknown("import", "a member of a TypeScript namespace", node));
+  },
   TSEnumDeclaration: (m, node) =>
     record(
       Object.fromEntries(

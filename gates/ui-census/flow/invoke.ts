@@ -1,8 +1,9 @@
 import type * as t from "@babel/types";
-import { allArgs, forward, reachable, react, run, write } from "./kit.ts";
+import { isOverBudget } from "./budget.ts";
+import { allArgs, forward, functions, itemsIn, perhaps, reachable, react, run, write } from "./kit.ts";
 import { made, resultOf, store } from "./members.ts";
-import { Cell, cellOf, Frame, isOverBudget, type Call, type Machine, type Made, type Value } from "./model.ts";
-import { isHook, marks, nameOf, textOf, type Body } from "./syntax.ts";
+import { Cell, cellOf, Frame, type Call, type Machine, type Made, type Value } from "./model.ts";
+import { excerpt, isHook, marks, nameOf, textOf, type Body } from "./syntax.ts";
 
 const MAX_DEPTH = 8;
 const MAX_HOPS = 12;
@@ -19,31 +20,43 @@ export function newFrame(m: Machine, body: Body, parent: Frame | undefined, dept
   return frame;
 }
 
+function keepsState({ sites }: Body): boolean {
+  return sites.some((site) => site.type === "CallExpression" && /\buse(?:State|Reducer)$/.test(excerpt(site)));
+}
+
 /** A frame for this call alone while the budget lasts, and then one that the site's calls share. */
-function frameFor(callee: Made, body: Body, { m, site, frame }: Call): Frame {
+function frameFor(callee: Made, body: Body, call: Call): Frame {
+  const { m, site, frame } = call;
   const isWrapper = m.once(body, "wraps", () => /\bmethod\b/.test(textOf(body.node).slice(0, 4000)));
   if (isOverBudget() && !isWrapper) return m.general(body);
-  if ((body.node as t.Function).params.length === 0) {
+  if ((body.node as t.Function).params.length === 0 && !m.once(body, keepsState, () => keepsState(body))) {
     if (callee.frame.depth === 0) return m.general(body);
     return m.once(callee, Frame, () => newFrame(m, body, callee.frame, callee.frame.depth));
   }
   const depth = Math.max(frame.depth, callee.frame.depth) + 1;
   const budget = m.once(body, site, () => ({ left: isWrapper ? FRAMES_PER_WRAPPER_SITE : FRAMES_PER_SITE }));
-  if (depth === 1 || (depth <= MAX_DEPTH && budget.left-- > 0)) return newFrame(m, body, callee.frame, depth);
-  const parent = callee.frame.depth < MAX_DEPTH ? callee.frame : m.general(body.parent!);
+  if (depth === 1 || (depth <= MAX_DEPTH && budget.left-- > 0)) {
+    const own = newFrame(m, body, callee.frame, depth);
+    own.caller = call;
+    return own;
+  }
+  const parent = callee.frame.depth < MAX_DEPTH || isWrapper ? callee.frame : m.general(body.parent!);
   return m.once(budget, parent, () => newFrame(m, body, parent, MAX_DEPTH));
 }
 
+const isUseServer = ({ value }: t.Directive): boolean => value.value === "use server";
+
 function isServerAction({ node, module }: Body): boolean {
   const code = (node as t.Function).body;
-  const directives = [...module.program.directives, ...(code.type === "BlockStatement" ? code.directives : [])];
-  return directives.some(({ value }) => value.value === "use server");
+  return (
+    module.program.directives.some(isUseServer) || (code.type === "BlockStatement" && code.directives.some(isUseServer))
+  );
 }
 
 function callFunction(callee: Made, call: Call): void {
   const { m } = call;
   const body = marks(callee.node).own!;
-  if (call.frame.depth === 0) m.general(body).enter(call);
+  if (call.frame.depth === 0 && !isServerAction(body)) m.general(body).enter(call);
   const declared = m.declared(body);
   if (declared) return m.invoke(declared, call);
   if (isServerAction(body)) {
@@ -76,10 +89,12 @@ export function construct(callee: Made, call: Call): void {
 }
 
 /** Whatever unknown code is handed may run, and a hook may run it whenever its arguments change. */
-function escape(call: Call, given: Value): void {
+function escape(call: Call, given: Value & { kind: "unknown" }): void {
   const args = allArgs(call);
   const later = isHook(call.site) ? react(call, call.args) : call;
-  run(later, reachable(call.m, args, 2), [], given);
+  run(later, functions(args), [], given);
+  // A hook's options are mostly handlers, which a change of its arguments need not run.
+  run(later === call ? call : perhaps(later, given.cause), reachable(call.m, itemsIn(call.m, args), 1), [], given);
   if (call.frame.depth === 0)
     store(
       call.m,

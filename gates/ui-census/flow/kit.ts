@@ -6,14 +6,16 @@ import {
   cellOf,
   DATA,
   HOLE,
+  SOME_CODE,
   type Call,
+  type Cause,
   type Machine,
   type Native,
   type Reaction,
   type SinkClass,
   type Value,
 } from "./model.ts";
-import { excerpt, keyOf, nameOf } from "./syntax.ts";
+import { excerpt, isEventProp, keyOf, nameOf } from "./syntax.ts";
 
 /** Members by name. */
 export type Members = Record<string, Cell | Value>;
@@ -69,7 +71,9 @@ export function forward(call: Call, callee: Cell): Cell {
 /** Only the functions among some values. An unknown value that is merely passed along is not taken for one. */
 export function functions(cell: Cell): Cell {
   return cell.map((value) =>
-    value.kind === "function" || (value.kind === "native" && value.call && !PASSIVE.has(value)) ? value : undefined,
+    value.kind === "function" || value === SOME_CODE || (value.kind === "native" && value.call && !PASSIVE.has(value))
+      ? value
+      : undefined,
   );
 }
 
@@ -86,14 +90,23 @@ export function isEndless(value: Value, key: string, m: Machine): boolean {
   return PASSIVE.has(value) && value.kind === "native" && value.get?.(key, m) === value;
 }
 
-/** The functions in a value and in its members, to some depth. */
-export function reachable(m: Machine, cell: Cell, depth: number, enters: (node: Node) => boolean = () => true): Cell {
-  if (depth === 0) return functions(cell);
-  const inner = cell.map((value) => {
+/** What the objects and collections in a cell hold. */
+export function itemsIn(m: Machine, cell: Cell, enters?: (node: Node) => boolean): Cell {
+  return cell.map((value) => {
     const isHolder = value.kind === "object" || value.kind === "array" || value.kind === "bag";
-    return isHolder && enters(value.node) ? m.member(value, undefined) : undefined;
+    return isHolder && enters?.(value.node) !== false ? m.member(value, undefined) : undefined;
   });
-  return cellOf(functions(cell), reachable(m, inner, depth - 1, enters));
+}
+
+/** A cell's values, with each list among them replaced by its items. */
+export function flattened(m: Machine, cell: Cell): Cell {
+  return cell.map((value) => (value.kind === "array" || value.kind === "bag" ? m.member(value, undefined) : value));
+}
+
+/** The functions in a value and in its members, to some depth. */
+export function reachable(m: Machine, cell: Cell, depth: number, enters?: (node: Node) => boolean): Cell {
+  if (depth === 0) return functions(cell);
+  return cellOf(functions(cell), reachable(m, itemsIn(m, cell, enters), depth - 1, enters));
 }
 
 /** A modelled object. A member that is not listed is `other`. */
@@ -112,6 +125,23 @@ export function record(members: Members, other: Cell | Value = DATA): Native {
 /** A modelled function. What `does` returns is the call's result. */
 export function model(does: (call: Call) => Cell | Value | void, members: Members = {}, other?: Value): Native {
   return { ...record(members, other), call: (call) => void call.result.from(does(call) ?? DATA) };
+}
+
+/** A modelled object whose members depend on their names. */
+export function byName(get: (key: string, m: Machine) => Cell | Value): Native {
+  return { kind: "native", get: (key, m) => get(key ?? "*", m) };
+}
+
+/** A value that is its own members and its own result, apart from the members that are listed. */
+export function chain(members: Members, does: (call: Call, self: Native) => unknown = runCallbacks): Native {
+  const self: Native = passive({
+    ...byName((key) => (Object.hasOwn(members, key) ? members[key]! : self)),
+    call(call) {
+      does(call, self);
+      call.result.add(self);
+    },
+  });
+  return self;
 }
 
 /** A modelled array. */
@@ -171,7 +201,7 @@ export function entrusted(m: Machine, value: Value, key: string | undefined): Ce
 function holdsHandler(node: Node): boolean {
   return (
     node.type === "ObjectExpression" &&
-    node.properties.some((each) => /^on[A-Z]/.test(keyOf(each) ?? "") || ("value" in each && holdsHandler(each.value)))
+    node.properties.some((each) => isEventProp(keyOf(each) ?? "") || ("value" in each && holdsHandler(each.value)))
   );
 }
 
@@ -242,43 +272,16 @@ export function writes(kind: SinkClass): Native {
 }
 
 /** Starts something that runs apart from the call, when `on` changes. Gives the call to run it with. */
-export function react(call: Call, on: Reaction["on"]): Call {
+export function react(call: Call, on: Reaction["on"], isComputation = false): Call {
   const activity = new Activity();
-  if (call.frame.depth === 0) call.m.reactions.push({ activity, site: call.site, frame: call.frame, on });
+  if (call.frame.depth === 0 || call.frame.isUse)
+    call.m.reactions.push({ activity, site: call.site, frame: call.frame, on, isComputation });
   return { ...call, from: activity };
 }
 
-/** A piece of state: what it holds, and the activity of its changing. */
-export interface State {
-  changes: Activity;
-  value: Cell;
-  set(call: Call, value?: Cell): void;
-}
-
-/** The changes of every piece of state. */
-export function allStates(m: Machine): Activity[] {
-  return m.once(allStates, "all", () => []);
-}
-
-/** The state that belongs to a call site, a class or a library. */
-export function stateOf(m: Machine, owner: object, key = "state"): State {
-  return m.once(owner, key, () => {
-    const changes = new Activity();
-    const value = new Cell();
-    value.state = changes;
-    allStates(m).push(changes);
-    const set = (call: Call, next?: Cell): void => {
-      call.from.link(changes, call.site, "sets");
-      if (next && call.frame.depth === 0) value.from(next);
-    };
-    return { changes, value, set };
-  });
-}
-
-/** A setter that takes a value, or a function of the previous one. */
-export function setter(state: State): Native {
-  return model((call) => {
-    const plain = arg(call, 0).map((value) => (value.kind === "function" ? undefined : value));
-    state.set(call, cellOf(plain, run(call, functions(arg(call, 0)), [state.value])));
-  });
+/** Gives a call to run what may or may not happen with. A write beyond it leaves the caller open, with this cause. */
+export function perhaps(call: Call, doubt: Cause): Call {
+  const from = new Activity();
+  call.from.link(from, call.site, "calls", doubt);
+  return { ...call, from };
 }

@@ -1,13 +1,26 @@
 import type { MemberExpression, Node } from "@babel/types";
 import { addTo } from "../../../src/groups.ts";
-import { performAccess, performCall, performClass, performStore } from "./calls.ts";
+import { reachable } from "./kit.ts";
+import { callAt, changeRef, performAccess, performCall, performClass, performStore } from "./calls.ts";
 import { performElement, render } from "./elements.ts";
 import { evaluateExpression } from "./expressions.ts";
 import { invoke, newFrame } from "./invoke.ts";
 import { member } from "./members.ts";
 import { checkMemory } from "./memory.ts";
-import { ABSENT, Cell, renewBudget, solve, unknown, type Frame, type Machine, type Value } from "./model.ts";
-import { bare, excerpt, keyOf, marks, nameOf, type Body, type Module } from "./syntax.ts";
+import {
+  ABSENT,
+  Cell,
+  cellOf,
+  restart,
+  solve,
+  SOME_CODE,
+  type Made,
+  unknown,
+  type Frame,
+  type Machine,
+  type Value,
+} from "./model.ts";
+import { bare, excerpt, isDestructured, isMember, keyOf, marks, nameOf, type Body, type Module } from "./syntax.ts";
 import { namespaceOf } from "./variables.ts";
 
 /** What lies outside the app's source. */
@@ -24,6 +37,8 @@ export class Evaluator implements Machine {
   readonly reactions: Machine["reactions"] = [];
   readonly renderings: Machine["renderings"] = new Map();
   readonly listeners: Machine["listeners"] = [];
+  readonly gestures: Machine["gestures"] = [];
+  readonly fallbacks: Machine["fallbacks"] = [];
   readonly unbound: Machine["unbound"] = [];
   readonly functionNames = new Set<string | undefined>();
   readonly invoke = invoke;
@@ -33,10 +48,15 @@ export class Evaluator implements Machine {
   readonly #world: World;
   readonly #accessors = new Map<string | undefined, Node[]>();
   readonly #kept = new Map<object, Map<unknown, unknown>>();
+  readonly #nothing = new Cell().add(ABSENT);
+  readonly #heap = new Map<object, Map<string, Cell>>();
   readonly #general = new Map<Body, Frame>();
 
   constructor(modules: Map<string, Module>, world: World) {
-    renewBudget([...modules.values()].reduce((sum, { bodies }) => sum + bodies.length, 0));
+    restart(
+      [...modules.values()].reduce((sum, { bodies }) => sum + bodies.length, 0),
+      (value) => this.#lose(value),
+    );
     this.modules = modules;
     this.#world = world;
     this.global = world.global;
@@ -52,17 +72,28 @@ export class Evaluator implements Machine {
       if ("kind" in node && (node.kind === "get" || node.kind === "set")) addTo(this.#accessors, keyOf(node), node);
     for (const node of modules.flatMap(({ accesses }) => accesses.splice(0)))
       if (this.#accessors.has(keyOf(node))) marks(node).within.sites.push(node);
-    for (const { bodies } of this.modules.values()) {
+    for (const module of modules) {
       checkMemory();
-      for (const body of bodies) for (const site of body.sites) this.perform(site, this.general(body));
+      for (const body of module.bodies) for (const site of body.sites) this.perform(site, this.general(body));
       solve();
     }
+  }
+
+  /** A function that a cell had no room for may be called with anything. */
+  #lose(value: Made): void {
+    this.once(value.node, "lost", () => {
+      const call = { ...callAt(this, value.node, this.general(marks(value.node).within)), rest: cellOf(SOME_CODE) };
+      reachable(this, cellOf(value), 1).each(
+        (each) => each.kind === "function" && this.general(marks(each.node).own!).enter(call),
+      );
+      return true;
+    });
   }
 
   /** Solves, and makes unknown the parameters of each function that nothing calls. */
   settle(): void {
     solve();
-    while (this.unbound.length > 0) {
+    while (this.unbound.length + this.fallbacks.length > 0) {
       // Outer functions go first, since what they are given may be what calls the inner ones.
       const waiting = this.unbound.splice(0).filter(({ frame }) => frame.calls.length === 0);
       for (const { frame, cell, node } of waiting.toSorted(
@@ -78,6 +109,8 @@ export class Evaluator implements Machine {
         );
         solve();
       }
+      for (const [cell, value] of this.fallbacks.splice(0)) if (cell.values.length === 0) cell.add(value);
+      solve();
     }
   }
 
@@ -109,12 +142,13 @@ export class Evaluator implements Machine {
   perform(site: Node, frame: Frame): Cell {
     return this.once(frame, site, () => {
       if (site.type === "JSXOpeningElement") performElement(this, site, frame);
-      else if (site.type === "MemberExpression" || site.type === "OptionalMemberExpression")
-        performAccess(this, site as MemberExpression, frame, this.#accessors.get(keyOf(site))!);
-      else if (site.type === "AssignmentExpression") performStore(this, site, frame);
+      else if (site.type === "AssignmentExpression" || (isDestructured(site) && isMember(site)))
+        performStore(this, site, frame);
+      else if (site.type === "UpdateExpression") changeRef(this, site.argument as MemberExpression, frame);
+      else if (isMember(site)) performAccess(this, site as MemberExpression, frame, this.#accessors.get(keyOf(site))!);
       else if (site.type === "ClassDeclaration" || site.type === "ClassExpression") performClass(this, site, frame);
       else return performCall(this, site as Parameters<typeof performCall>[1], frame);
-      return new Cell().add(ABSENT);
+      return this.#nothing;
     });
   }
 
@@ -133,7 +167,11 @@ export class Evaluator implements Machine {
   }
 
   heap(owner: object, key: string): Cell {
-    return this.once(owner, `heap ${key}`, () => new Cell());
+    let cells = this.#heap.get(owner);
+    if (!cells) this.#heap.set(owner, (cells = new Map()));
+    let cell = cells.get(key);
+    if (!cell) cells.set(key, (cell = new Cell()));
+    return cell;
   }
 
   namespace(specifier: string, importer: Module): Value {

@@ -5,23 +5,24 @@ import {
   entrusted,
   EVERY_KEY,
   forward,
+  itemsIn,
   MERGED,
   model,
   arg,
   orElse,
   present,
-  reachable,
+  functions,
   run,
-  setter,
-  stateOf,
   VALUE,
 } from "./kit.ts";
+import { setter, stateOf } from "./state.ts";
 import {
   ABSENT,
   Cell,
   cellOf,
   DATA,
   SOME_COLLECTION,
+  STORED,
   unknown,
   type Call,
   type Frame,
@@ -36,11 +37,8 @@ const LOST_ITEM = unknown("budget", "an item of one of too many collections");
 
 /** What a function or class expression, or a literal, makes in a frame. */
 export function made(m: Machine, kind: Made["kind"], node: t.Node, frame: Frame): Made {
-  return m.once(
-    m.once(frame, kind, () => ({})),
-    node,
-    () => ({ kind, node, frame }),
-  );
+  const owner = kind === "instance" ? m.once(frame, kind, () => ({})) : frame.cells;
+  return m.once(owner, node, () => ({ kind, node, frame }));
 }
 
 /** What a body returns. */
@@ -57,7 +55,8 @@ export function resultOf(m: Machine, frame: Frame): Cell {
   }));
 }
 
-function valueOf(m: Machine, property: t.Node, frame: Frame): Cell | Value {
+/** What a property of a literal or a class holds. */
+export function valueOf(m: Machine, property: t.Node, frame: Frame): Cell | Value {
   const { own } = marks(property);
   if ("kind" in property && property.kind === "get") return resultOf(m, m.general(own!));
   if ("params" in property) return own ? made(m, "function", property, frame) : ABSENT;
@@ -190,6 +189,20 @@ function declaredIn(m: Machine, value: Value, key: string | undefined): Cell | V
   }
 }
 
+/** The functions and instances that lie so many members deep. */
+function codeAt(m: Machine, cell: Cell, depth: number): Cell {
+  if (depth === 0)
+    return cellOf(
+      functions(cell),
+      cell.map((value) => (value.kind === "instance" ? value : undefined)),
+    );
+  return codeAt(
+    m,
+    m.once(cell, codeAt, () => itemsIn(m, cell)),
+    depth - 1,
+  );
+}
+
 /** What was assigned through a value that the budget dropped may have landed in any object, so that member is open. */
 function lostStores(m: Machine, value: Value, key: string | undefined): Cell {
   const isTable =
@@ -202,7 +215,7 @@ function lostStores(m: Machine, value: Value, key: string | undefined): Cell {
       m.heap(LOST_STORE, name),
       m.get(m.heap(LOST_STORE, MERGED), name === EVERY_KEY ? undefined : name),
     );
-    return reachable(m, stored, 1).map(() => LOST_STORE);
+    return cellOf(...[0, 1, 2, 3].map((depth) => codeAt(m, stored, depth))).map(() => LOST_STORE);
   });
   if (key !== "method") return code;
   return cellOf(
@@ -211,9 +224,15 @@ function lostStores(m: Machine, value: Value, key: string | undefined): Cell {
   );
 }
 
+function ofData(value: Value & { kind: "data" }, key: string | undefined): Value {
+  if (value === STORED || key === "detail") return STORED;
+  return ((key === "target" || key === "currentTarget") && value.target) || DATA;
+}
+
 /** A member of one value: what was written in it, and whatever is assigned to it anywhere. */
 export function member(m: Machine, value: Value, key: string | undefined): Cell | Value {
-  if (value.kind === "text" || value.kind === "data") return DATA;
+  if (value.kind === "text") return DATA;
+  if (value.kind === "data") return ofData(value, key);
   if (value === SOME_COLLECTION) return LOST_ITEM;
   if (value.kind === "absent" || value.kind === "unknown") return value;
   return m.once(

@@ -1,4 +1,4 @@
-import { allArgs, arg, bag, exactText, functions, MERGED, run, VALUE } from "./kit.ts";
+import { allArgs, arg, bag, exactText, flattened, functions, MERGED, run, VALUE } from "./kit.ts";
 import { entriesOf, store } from "./members.ts";
 import { Activity, cellOf, DATA, type Call, type Cell, type Machine, type Value } from "./model.ts";
 
@@ -7,10 +7,6 @@ type Method = (call: Call, self: Cell, items: Cell) => Cell | Value;
 
 function visit(call: Call, self: Cell, items: Cell): Cell {
   return run(call, arg(call, 0), [items, DATA, self]);
-}
-
-function flattened({ m }: Call, cell: Cell): Cell {
-  return cell.map((value) => (value.kind === "array" || value.kind === "bag" ? m.member(value, undefined) : value));
 }
 
 function recased(change: (text: string) => string): Method {
@@ -61,6 +57,14 @@ export function fires(...events: string[]): (call: Call) => Value {
   };
 }
 
+/** A method that does to an element what a person would. */
+function gesture(event: string): Method {
+  return (call, target) => {
+    call.from.whenReached(() => call.m.gestures.push({ call, event, target: target.wake() }));
+    return DATA;
+  };
+}
+
 const plain: Method = () => DATA;
 
 const callsBack: Method = (call) => {
@@ -69,7 +73,7 @@ const callsBack: Method = (call) => {
 };
 
 const DOM =
-  "preventDefault stopPropagation stopImmediatePropagation persist composedPath getModifierState isDefaultPrevented focus blur select scroll scrollTo scrollBy scrollIntoView getBoundingClientRect getClientRects querySelector querySelectorAll getElementById getElementsByTagName getElementsByClassName elementFromPoint elementsFromPoint closest matches contains getAttribute setAttribute hasAttribute removeAttribute toggleAttribute appendChild removeChild replaceChild replaceChildren insertBefore prepend before after remove replaceWith cloneNode toggle item setProperty getPropertyValue removeProperty setPointerCapture releasePointerCapture hasPointerCapture setSelectionRange setRangeText getSelection getRangeAt removeAllRanges addRange createRange selectNodeContents collapse load animate requestFullscreen exitFullscreen showModal showPicker close reset checkValidity reportValidity setCustomValidity getData setData setDragImage getAsFile drawImage fillRect clearRect fillText measureText getImageData putImageData beginPath closePath moveTo lineTo arc stroke restore scale rotate translate toDataURL getTracks getAudioTracks stop json text blob arrayBuffer formData clone getReader read releaseLock append getAll createTextNode createDocumentFragment execCommand hasFocus removeEventListener removeListener throwIfAborted next decode";
+  "preventDefault stopPropagation stopImmediatePropagation persist composedPath getModifierState isDefaultPrevented select scroll scrollTo scrollBy scrollIntoView getBoundingClientRect getClientRects querySelector querySelectorAll getElementById getElementsByTagName getElementsByClassName elementFromPoint elementsFromPoint closest matches contains getAttribute setAttribute hasAttribute removeAttribute toggleAttribute appendChild removeChild replaceChild replaceChildren insertBefore prepend before after remove replaceWith cloneNode toggle item setProperty getPropertyValue removeProperty setPointerCapture releasePointerCapture hasPointerCapture setSelectionRange setRangeText getSelection getRangeAt removeAllRanges addRange createRange selectNodeContents collapse load animate requestFullscreen exitFullscreen showModal showPicker close reset checkValidity reportValidity setCustomValidity getData setData setDragImage getAsFile drawImage fillRect clearRect fillText measureText getImageData putImageData beginPath closePath moveTo lineTo arc stroke restore scale rotate translate toDataURL getTracks getAudioTracks stop json text blob arrayBuffer formData clone getReader read releaseLock append getAll createTextNode createDocumentFragment execCommand hasFocus removeEventListener removeListener throwIfAborted next decode";
 const LANGUAGE =
   "toString valueOf hasOwnProperty toJSON toFixed toPrecision toLocaleString toLocaleDateString toLocaleTimeString toISOString toDateString toTimeString toUTCString charAt charCodeAt codePointAt startsWith endsWith includes indexOf lastIndexOf localeCompare match matchAll normalize padStart padEnd repeat search split substring substr trim trimStart trimEnd toLocaleLowerCase toLocaleUpperCase join test exec has delete clear";
 const DATE_PART = /^[gs]et(?:UTC)?(?:FullYear|Month|Date|Day|Hours|Minutes|Seconds|Milliseconds|Time|TimezoneOffset)$/;
@@ -82,16 +86,18 @@ const GROUPS: [string, Method][] = [
   ["addListener", (call) => listen(call, cellOf(call.m.text("media")), functions(allArgs(call)))],
   ["addEventListener", (call) => listen(call, arg(call, 0), arg(call, 1))],
   ...["abort", "play", "pause", "cancel"].map((name): [string, Method] => [name, fires(name)]),
+  ...["focus", "blur", "click"].map((name): [string, Method] => [name, gesture(name)]),
+  ["requestSubmit", gesture("submit")],
   ["getContext", () => VALUE],
   ["dispatchEvent", dispatch],
   ["forEach some every findIndex findLastIndex", (call, self, items) => (visit(call, self, items), DATA)],
   ["find findLast", (call, self, items) => (visit(call, self, items), items)],
   ["filter", (call, self, items) => (visit(call, self, items), bag(call, items))],
   ["map", (call, self, items) => bag(call, visit(call, self, items))],
-  ["flatMap", (call, self, items) => bag(call, flattened(call, visit(call, self, items)))],
+  ["flatMap", (call, self, items) => bag(call, flattened(call.m, visit(call, self, items)))],
   ["sort toSorted", (call, _, items) => (run(call, arg(call, 0), [items, items]), bag(call, items))],
   ["slice reverse toReversed values keys", (call, _, items) => bag(call, items)],
-  ["flat concat with toSpliced", (call, _, items) => bag(call, flattened(call, cellOf(items, allArgs(call))))],
+  ["flat concat with toSpliced", (call, _, items) => bag(call, flattened(call.m, cellOf(items, allArgs(call))))],
   ["entries", (call, _, items) => entriesOf(call, items)],
   ["at pop shift get deref", (_call, _self, items) => cellOf(items, { kind: "absent" })],
   [

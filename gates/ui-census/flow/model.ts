@@ -1,4 +1,5 @@
 import type { Node } from "@babel/types";
+import { isPlainLiteral, limits, renewBudget, spend, spreadOf } from "./budget.ts";
 import { checkMemory } from "./memory.ts";
 import type { Body, Module, Variable } from "./syntax.ts";
 
@@ -20,7 +21,7 @@ export interface Cause {
   site?: Node | undefined;
 }
 
-/** The classes of sink. The last two do not count by default. */
+/** The classes of sink. The last three do not count by default. */
 export type SinkClass =
   | "request"
   | "server-action"
@@ -29,7 +30,8 @@ export type SinkClass =
   | "bridge"
   | "declared"
   | "storage"
-  | "telemetry";
+  | "telemetry"
+  | "recovery";
 
 /** A write. It is asked for its names once every value is known, and has none if it proved to be a read. */
 export interface Sink {
@@ -56,9 +58,9 @@ export interface Native {
   render?(call: Call): void;
 }
 
-/** What an expression may be. `data` holds no function of the app, and a `bag` is a collection in no order. */
+/** What an expression may be. `data` holds no function of the app, though it may be an element or an event on one. */
 export type Value =
-  | { kind: "data" }
+  | { kind: "data"; element?: Node; target?: Value }
   | { kind: "absent" }
   | { kind: "text"; text: string }
   | { kind: "bag"; node: Node; items: Cell }
@@ -67,6 +69,8 @@ export type Value =
   | Native;
 
 export const DATA: Value = { kind: "data" };
+/** What comes out of a store, a cache or an event's `detail`. It is data, unless the app put objects of its own there. */
+export const STORED: Value = { kind: "data" };
 export const ABSENT: Value = { kind: "absent" };
 /** Stands in a text for a part that is not constant. */
 export const HOLE = "\0";
@@ -76,56 +80,32 @@ export function unknown(kind: CauseKind, detail: string, site?: Node): Value {
   return { kind: "unknown", cause: { kind, detail, site } };
 }
 
-const MAX_VALUES = 1500;
 const MAX_TEXTS = 10;
-const BASE_STEPS = 1_400_000;
-const STEPS_PER_BODY = 10;
 const FLUSHES_PER_CHECK = 2048;
 const MAX_UNKNOWNS = 2;
 const LINEAR_SEARCH = 12;
 const OVERFLOW = unknown("budget", "an expression that may be too many things");
 /** Stands for collections that were not kept. Their methods are known, though their items are not. */
 export const SOME_COLLECTION: Value = unknown("budget", "one of too many collections");
-const plainLiterals = new WeakMap<Node, boolean>();
+/** Stands for values that were not kept, and that may be callbacks. */
+export const SOME_CODE: Value = unknown("budget", "one of too many functions");
 
 /** What replaces a value once a cell has enough of its sort, if it is of a plain sort. */
 function standInFor(value: Value): Value | undefined {
   if (value.kind === "array" || value.kind === "bag") return SOME_COLLECTION;
-  if (value.kind !== "object" || value.node.type !== "ObjectExpression") return undefined;
-  const { node } = value;
-  if (!plainLiterals.has(node))
-    plainLiterals.set(
-      node,
-      !node.properties.some((each) => "params" in each || ("value" in each && "params" in each.value)),
-    );
-  return plainLiterals.get(node) ? OVERFLOW : undefined;
+  return value.kind === "object" && isPlainLiteral(value.node) ? OVERFLOW : undefined;
 }
 
+const NONE: Value[] = [];
 let pending: Cell[] = [];
-let spent = 0;
 let flushes = 0;
-let budget = BASE_STEPS;
+let lose: (value: Made) => void;
 
-/** Starts a new analysis with its whole budget. */
-export function renewBudget(bodies: number): void {
-  budget = BASE_STEPS + STEPS_PER_BODY * bodies;
+/** Starts a new analysis with its whole budget. `onLoss` hears of code that a cell has no room for. */
+export function restart(bodies: number, onLoss: typeof lose): void {
+  lose = onLoss;
   pending = [];
-  spent = 0;
-}
-
-/** Whether the analysis has used its budget, and must trade precision for time. */
-export function isOverBudget(): boolean {
-  return spent > 2 * budget;
-}
-
-/** Whether even functions and components are being dropped, so that no root can be proved a read. */
-export function isExhausted(): boolean {
-  return spent >= 4 * budget;
-}
-
-/** Plain records and collections flow everywhere and seldom matter, so ever fewer are told apart as work mounts. */
-function plainLimit(): number {
-  return spent < budget ? 100 : spent < 2 * budget ? 6 : 2;
+  renewBudget(bodies);
 }
 
 /** Propagates values until nothing changes. It is a loop, so no depth of code can overflow the stack. */
@@ -140,9 +120,11 @@ export function solve(): void {
   }
 }
 
+type Listener = Cell | ((value: Value) => void);
+
 /** A set of values that only grows, and that computes nothing until something listens to it. */
 export class Cell {
-  values: Value[] = [];
+  values: Value[] = NONE;
   /** The cells whose values it passes on. */
   inputs: Cell[] | undefined;
   /** The cell that it is derived from, or is a member of. */
@@ -156,24 +138,29 @@ export class Cell {
   /** The state that it reads. */
   state: Activity | undefined;
   #start: ((cell: Cell) => void) | undefined;
-  #listeners: { hear: (value: Value) => void; heard: number }[] | undefined;
+  /** Each listener, followed by how many values it has heard. A cell that listens takes them in. */
+  #listeners: (Listener | number)[] | undefined;
   #texts = 0;
   #plain = 0;
   #unknowns = 0;
+  #outsiders = 0;
   #known: Set<Value> | undefined;
   #queued = false;
+  #isRunning = false;
 
   constructor(start?: (cell: Cell) => void) {
     this.#start = start;
   }
 
   add(value: Value): this {
-    spent++;
+    spend();
     if (this.#known ? this.#known.has(value) : this.values.includes(value)) return this;
     const standIn = this.#standIn(value);
     if (standIn) return this.add(standIn);
 
-    this.values.push(value);
+    // An array that is pushed to reserves room for many, and most cells hold one value.
+    if (this.values === NONE) this.values = [value];
+    else this.values.push(value);
     if (this.values.length > LINEAR_SEARCH) (this.#known ??= new Set(this.values)).add(value);
     if (this.#listeners) this.#queue();
     return this;
@@ -183,25 +170,16 @@ export class Cell {
   from(source: Cell | Value): this {
     if (!(source instanceof Cell)) return this.add(source);
     if (this.inputs?.at(-1) === source) return this;
-    (this.inputs ??= []).push(source);
-    if (this.#listeners) source.each((value) => this.add(value));
+    if (this.inputs) this.inputs.push(source);
+    else this.inputs = [source];
+    if (this.#isRunning) source.each(this);
     return this;
   }
 
   /** Hears each value once, now or later. */
-  each(hear: (value: Value) => void): void {
-    if (!this.#listeners) {
-      const { inputs } = this;
-      const start = this.#start;
-      const count = inputs?.length ?? 0;
-      this.#listeners = [];
-      if (inputs)
-        this.#start = () => {
-          for (let at = 0; at < count; at++) inputs[at]!.each((value) => this.add(value));
-          start?.(this);
-        };
-    }
-    this.#listeners.push({ hear, heard: 0 });
+  each(listener: Listener): void {
+    if (this.#listeners) this.#listeners.push(listener, 0);
+    else this.#listeners = [listener, 0];
     this.#queue();
   }
 
@@ -224,23 +202,48 @@ export class Cell {
   }
 
   flush(): void {
-    const start = this.#start;
-    this.#start = undefined;
-    start?.(this);
+    if (!this.#isRunning) {
+      this.#isRunning = true;
+      if (this.inputs) for (const input of this.inputs) input.each(this);
+      this.#start?.(this);
+      this.#start = undefined;
+    }
     this.#queued = false;
-    for (const listener of this.#listeners!)
-      while (listener.heard < this.values.length) listener.hear(this.values[listener.heard++]!);
+    const listeners = this.#listeners!;
+    for (let at = 0; at < listeners.length; at += 2) {
+      const listener = listeners[at] as Listener;
+      let heard = listeners[at + 1] as number;
+      while (heard < this.values.length)
+        if (typeof listener === "function") listener(this.values[heard++]!);
+        else listener.add(this.values[heard++]!);
+      listeners[at + 1] = heard;
+    }
   }
 
   /** What is kept in a value's place when the cell has too many like it. */
   #standIn(value: Value): Value | undefined {
-    if (value === OVERFLOW) return undefined;
-    if (value.kind === "text") return this.#texts++ < Math.min(MAX_TEXTS, plainLimit() * 2) ? undefined : DATA;
-    if (value.kind === "unknown" && value.cause.kind === "parameter")
-      return this.#unknowns++ < MAX_UNKNOWNS ? undefined : OVERFLOW;
+    if (value.kind === "absent") return undefined;
+    if (value.kind === "data") return (value.element ?? value.target) && this.#texts++ >= MAX_TEXTS ? DATA : undefined;
+    if (value.kind === "unknown") return this.#vaguer(value.cause.kind);
+    if (value.kind === "text") return this.#texts++ < Math.min(MAX_TEXTS, limits().plain * 2) ? undefined : DATA;
+    return this.#crowdedOut(value);
+  }
+
+  /** A few causes say why a cell is open as well as many. */
+  #vaguer(kind: CauseKind): Value | undefined {
+    if (kind === "budget") return undefined;
+    if (kind === "parameter") return this.#unknowns++ < MAX_UNKNOWNS ? undefined : OVERFLOW;
+    if (this.#outsiders++ < MAX_UNKNOWNS) return undefined;
+    return this.values.find((each) => each.kind === "unknown" && !/^(?:budget|parameter)$/.test(each.cause.kind));
+  }
+
+  #crowdedOut(value: Value): Value | undefined {
+    const { plain, spread, values } = limits();
     const standIn = standInFor(value);
-    if (standIn && this.#plain++ >= plainLimit()) return standIn;
-    return this.values.length < (isExhausted() ? 8 : MAX_VALUES) || value.kind === "unknown" ? undefined : OVERFLOW;
+    if (standIn && (this.#plain++ >= plain || spreadOf((value as Made).node) > spread)) return standIn;
+    if (this.values.length < values) return undefined;
+    if ("frame" in value) lose(value);
+    return standIn ?? SOME_CODE;
   }
 
   #queue(): void {
@@ -260,7 +263,10 @@ export function cellOf(...sources: (Cell | Value)[]): Cell {
 export interface Edge {
   to: Activity;
   site: Node;
-  how: "calls" | "sets" | "reruns" | "mounts";
+  /** A relay is no hop of its own, and what intercepts is judged apart. */
+  how: "calls" | "sets" | "reruns" | "mounts" | "relays" | "intercepts";
+  /** Why it may not be taken. It then proves no write, and is open if one may lie beyond it. */
+  doubt: Cause | undefined;
 }
 
 /** Something that can happen: an input, a run of a function, an effect, a change of state. */
@@ -273,8 +279,8 @@ export class Activity {
   /** Work that waits until an input or an effect reaches it. It is gone once one has. */
   #waiting: (() => void)[] | undefined = [];
 
-  link(to: Activity, site: Node, how: Edge["how"] = "calls"): void {
-    this.edges.push({ to, site, how });
+  link(to: Activity, site: Node, how: Edge["how"] = "calls", doubt?: Cause): void {
+    this.edges.push({ to, site, how, doubt });
     if (!this.#waiting) to.reach();
   }
 
@@ -309,6 +315,10 @@ export class Frame extends Activity {
   /** How many calls tell it apart. It is 0 for the general frame. */
   readonly depth: number;
   result: Cell | undefined;
+  /** The call that it was made for, unless several share it. */
+  caller: Call | undefined;
+  /** It stands for one use of a custom hook, so its effects are reactions as a general frame's are. */
+  isUse = false;
 
   constructor(body: Body, parent: Frame | undefined, depth: number) {
     super();
@@ -350,6 +360,8 @@ export interface Reaction {
   frame: Frame;
   /** What reruns it. With `render`, any state that its component reads does. */
   on: Cell[] | "render";
+  /** It only computes a value, which React asks to be pure, so a proven write counts and an open edge does not. */
+  isComputation: boolean;
 }
 
 /** An element as the evaluator saw it. */
@@ -367,6 +379,10 @@ export interface Machine {
   readonly reactions: Reaction[];
   readonly renderings: Map<Node, Rendering>;
   readonly listeners: { call: Call; type: Cell; handler: Cell }[];
+  /** Calls of `blur`, `focus`, `click` and `requestSubmit`. */
+  readonly gestures: { call: Call; event: string; target: Cell }[];
+  /** Cells that must not stay empty, with what each is then taken to be. */
+  readonly fallbacks: [Cell, Value][];
   /** Parameters that were asked about, in case nothing turns out to call their function. */
   readonly unbound: { frame: Frame; cell: Cell; node: Node }[];
   evaluate(node: Node, frame: Frame): Cell;

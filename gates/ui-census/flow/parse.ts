@@ -1,7 +1,8 @@
 import { parse, type ParserPlugin } from "@babel/parser";
 import babelTraverse, { type Binding, type Scope } from "@babel/traverse";
-import { VISITOR_KEYS, type File, type Node } from "@babel/types";
-import { isMember, marks, type Body, type Module, type Variable } from "./syntax.ts";
+import { VISITOR_KEYS, type File, type Node, type TSEnumDeclaration, type TSModuleDeclaration } from "@babel/types";
+import { builtinMethod } from "./methods.ts";
+import { isDestructured, isMember, keyOf, marks, spelled, type Body, type Module, type Variable } from "./syntax.ts";
 
 type Traverse = ((file: File, visitor: object) => void) & { cache: { scope: WeakMap<Node, Scope>; clear(): void } };
 
@@ -24,6 +25,7 @@ const TYPE_KEYS = new Set([
   "closingElement",
 ]);
 const TYPES = new Set(["TSInterfaceDeclaration", "TSTypeAliasDeclaration", "TSDeclareFunction", "TSDeclareMethod"]);
+const MEMBERS = new Set(["ObjectProperty", "ObjectMethod", "ClassMethod", "ClassProperty"]);
 const NAME_KEYS = new Set(["key", "property", "imported", "exported", "label"]);
 const TARGET_KEYS = new Set(["id", "params", "param", "parameter"]);
 const TARGET_HOLDERS = /^(?:ArrayPattern|RestElement|UpdateExpression|Import\w*Specifier)$/;
@@ -38,6 +40,19 @@ function isSpecifier(node: Node): boolean {
   const { up } = marks(node);
   if (up.type !== "CallExpression") return "source" in up && !("importKind" in up && up.importKind === "type");
   return up.callee.type === "Import" || (up.callee.type === "Identifier" && up.callee.name === "require");
+}
+
+function isUnbound(node: Node): node is TSEnumDeclaration | TSModuleDeclaration {
+  return node.type === "TSEnumDeclaration" || (node.type === "TSModuleDeclaration" && !node.declare);
+}
+
+function isStore(node: Node): boolean {
+  if (node.type === "UpdateExpression") return keyOf(node.argument) === "current";
+  return node.type === "AssignmentExpression" && isMember(node.left);
+}
+
+function noteMember(node: Node, { module }: Body): void {
+  if (marks(node).up.type !== "ObjectPattern" && builtinMethod(keyOf(node) ?? "")) module.namesakes.push(node);
 }
 
 /** One walk over a file, which marks its nodes with what Babel's scopes know. */
@@ -60,7 +75,11 @@ class Indexer {
     const scope = this.#scopes.get(node) ?? outer;
     for (const key of VISITOR_KEYS[node.type]!) {
       const child = (node as unknown as Record<string, Node | (Node | null)[] | null>)[key];
-      if (!child || TYPE_KEYS.has(key)) continue;
+      if (!child) continue;
+      if (TYPE_KEYS.has(key)) {
+        (node as unknown as Record<string, null>)[key] = null;
+        continue;
+      }
       const seen = key === "id" && node.type.endsWith("Declaration") ? outer : scope;
       if (!Array.isArray(child)) this.#visit(child, node, key, body, seen);
       else for (const each of child) if (each) this.#visit(each, node, key, body, seen);
@@ -68,6 +87,7 @@ class Indexer {
   }
 
   #visit(node: Node, up: Node, key: string, body: Body, scope: Scope): void {
+    node.loc = null;
     marks(node).up = up;
     marks(node).within = body;
     if (node.type === "Identifier" || node.type === "JSXIdentifier") {
@@ -75,7 +95,8 @@ class Indexer {
       const isName = NAME_KEYS.has(key) ? !("computed" in up && up.computed) : up.type === "JSXAttribute";
       if (!isName) this.#bind(node, scope.getBinding(node.name), isTarget(up, key), body);
     } else if (!TYPES.has(node.type)) {
-      if (isMember(node)) body.module.accesses.push(node);
+      if (isMember(node)) (isDestructured(node) ? body.sites : body.module.accesses).push(node);
+      else if (MEMBERS.has(node.type)) noteMember(node, body);
       else this.#note(node, body);
       this.descend(node, BODIES.has(node.type) ? this.open(node, body.module, body) : body, scope);
     }
@@ -95,10 +116,10 @@ class Indexer {
   }
 
   #note(node: Node, body: Body): void {
-    if (SITES.has(node.type) || (node.type === "AssignmentExpression" && isMember(node.left))) body.sites.push(node);
+    if (SITES.has(node.type) || isStore(node)) body.sites.push(node);
     else if (node.type === "ReturnStatement") body.returns.push(node.argument);
     else if (node.type === "YieldExpression" && node.argument) body.yields.push(node.argument);
-    else if (node.type === "TSEnumDeclaration") body.module.enums.set(node.id.name, node);
+    else if (isUnbound(node)) body.module.enums.set(spelled(node.id)!, node);
     else if (node.type === "StringLiteral" && isSpecifier(node)) body.module.specifiers.add(node.value);
     else if (node.type === "JSXAttribute" && /^data-action(?:-|$)/.test(String(node.name.name)))
       body.module.declarations.push(node);
@@ -128,6 +149,7 @@ export function parseModule(path: string, text: string): Module {
     specifiers: new Set(),
     declarations: [],
     accesses: [],
+    namesakes: [],
   };
   try {
     // Entering the program makes Babel work out every scope in it.

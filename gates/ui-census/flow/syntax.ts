@@ -6,13 +6,17 @@ export interface Module {
   text: string;
   program: t.Program;
   bodies: Body[];
-  /** Babel gives enums no binding. */
-  enums: Map<string, t.TSEnumDeclaration>;
+  /** Babel gives enums and namespaces no binding. */
+  enums: Map<string, t.Node>;
   topLevel: Map<string, Variable>;
   specifiers: Set<string>;
   declarations: t.JSXAttribute[];
   /** Every member access, in case a getter or setter has its name. */
   accesses: t.Node[];
+  /** The properties and methods that have the name of a built-in method. */
+  namesakes: t.Node[];
+  /** Where each line starts. It is worked out on demand, since Babel's positions take a third of a tree's memory. */
+  lines?: number[];
 }
 
 /** Code that runs as one: a module, a function or the initialiser of a class field. */
@@ -40,6 +44,8 @@ export interface Marks {
   up: t.Node;
   within: Body;
   own?: Body;
+  /** How many cells the values that it makes have entered. */
+  spread?: number;
   variable?: Variable | undefined;
 }
 
@@ -48,9 +54,22 @@ export function marks(node: t.Node): Marks {
   return node as unknown as Marks;
 }
 
+const LINE_END = /\r\n?|[\n\u2028\u2029]/g;
+
 /** A place in the source. */
 export function placeOf(node: t.Node): { file: string; line: number } {
-  return { file: marks(node).within.module.path, line: node.loc!.start.line };
+  const { module } = marks(node).within;
+  const lines = (module.lines ??= [
+    0,
+    ...Array.from(module.text.matchAll(LINE_END), (end) => end.index + end[0].length),
+  ]);
+  let [low, high] = [0, lines.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (lines[middle]! <= node.start!) low = middle + 1;
+    else high = middle;
+  }
+  return { file: module.path, line: low };
 }
 
 /** A node's source text. */
@@ -108,4 +127,35 @@ export function nameOf(node: t.Node): string | undefined {
   while (up && (up.type === "CallExpression" || WRAPPER.test(up.type))) up = marks(up).up;
   if (up?.type === "VariableDeclarator") return spelled(up.id);
   return up && "key" in up ? keyOf(up) : undefined;
+}
+
+/** Whether a prop follows React's convention for events. */
+export function isEventProp(name: string): boolean {
+  return /^on[A-Z]/.test(name);
+}
+
+/** Whether a member is assigned to by destructuring, or as the variable of a loop. */
+export function isDestructured(node: t.Node): boolean {
+  const { up } = marks(node);
+  if (up.type === "ObjectProperty") return up.value === node && marks(up).up.type === "ObjectPattern";
+  if (up.type === "AssignmentPattern" || up.type === "ForOfStatement") return up.left === node;
+  return up.type === "ArrayPattern" || up.type === "RestElement";
+}
+
+const BRANCHES = /^(?:IfStatement|ConditionalExpression|LogicalExpression|SwitchCase|CatchClause)$/;
+
+function mayLeave(statement: t.Node): boolean {
+  return /^(?:If|Switch|Try)Statement$/.test(statement.type) && /\b(?:return|throw)\b/.test(textOf(statement));
+}
+
+/** Whether a run of the body around a node may pass it by. */
+export function isConditional(site: t.Node): boolean {
+  const { within } = marks(site);
+  for (let node = site; node !== within.node; node = marks(node).up) {
+    const { up } = marks(node);
+    if (BRANCHES.test(up.type) && !("test" in up && up.test === node) && !("left" in up && up.left === node))
+      return true;
+    if (up.type === "BlockStatement" && up.body.slice(0, up.body.indexOf(node as never)).some(mayLeave)) return true;
+  }
+  return false;
 }

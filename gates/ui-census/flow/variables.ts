@@ -1,8 +1,8 @@
 import type * as t from "@babel/types";
-import { orElse } from "./kit.ts";
+import { forward, orElse } from "./kit.ts";
 import { made } from "./members.ts";
 import { ABSENT, Cell, cellOf, DATA, unknown, type Frame, type Machine, type Value } from "./model.ts";
-import { keyOf, marks, spelled, type Body, type Module, type Variable } from "./syntax.ts";
+import { keyOf, marks, spelled, textOf, type Body, type Module, type Variable } from "./syntax.ts";
 
 /** The frame of a body that encloses a frame's own, or failing that its general frame. */
 export function frameOf(m: Machine, body: Body, inner: Frame): Frame {
@@ -79,9 +79,8 @@ function sourceOf(m: Machine, node: t.Node, frame: Frame): Cell | Value {
 
 function namedBy(m: Machine, node: t.Node, up: t.Node, frame: Frame): Cell | Value {
   if (up.type.startsWith("Import")) return imported(m, up);
-  if (up.type === "TSEnumDeclaration") return m.evaluate(up, frame);
-  if (up.type === "TSModuleDeclaration" || up.type === "TSImportEqualsDeclaration")
-    return unknown("import", "a TypeScript namespace", up);
+  if (up.type === "TSEnumDeclaration" || up.type === "TSModuleDeclaration") return m.evaluate(up, frame);
+  if (up.type === "TSImportEqualsDeclaration") return unknown("import", "an import by assignment", up);
   if (up.type === "ClassDeclaration" || up.type === "ClassExpression") return made(m, "class", up, frame);
   if (!("params" in up)) return DATA;
   return "id" in up && up.id === node
@@ -110,7 +109,7 @@ export function valueOfVariable(m: Machine, variable: Variable, reader: Frame): 
   return cell;
 }
 
-type Exports = { own: Map<string, () => Cell | Value>; stars: string[] };
+type Exports = { own: Map<string, () => Cell | Value>; stars: string[]; whole?: Cell };
 
 function addNamed(m: Machine, statement: t.ExportNamedDeclaration, frame: Frame, { own }: Exports): void {
   const { module } = frame.body;
@@ -120,7 +119,19 @@ function addNamed(m: Machine, statement: t.ExportNamedDeclaration, frame: Frame,
       if (each.type !== "ExportSpecifier") return m.namespace(source!.value, module);
       return source ? m.member(m.namespace(source.value, module), spelled(each.local)) : m.evaluate(each.local, frame);
     });
-  if (declaration?.type === "TSEnumDeclaration") own.set(declaration.id.name, () => m.evaluate(declaration, frame));
+  if (declaration?.type === "TSEnumDeclaration" || declaration?.type === "TSModuleDeclaration")
+    own.set(spelled(declaration.id)!, () => m.evaluate(declaration, frame));
+}
+
+/** What a CommonJS module assigns to `module.exports`, or to members of it. */
+function addAssigned(m: Machine, frame: Frame, table: Exports): void {
+  for (const site of frame.body.sites) {
+    if (site.type !== "AssignmentExpression") continue;
+    const [left, name] = /^(?:module\.)?exports(?:\.(\w+))?$/.exec(textOf(site.left)) ?? [];
+    const earlier = name && table.own.get(name);
+    if (name) table.own.set(name, () => cellOf(m.evaluate(site, frame), ...(earlier ? [earlier()] : [])));
+    else if (left) (table.whole ??= new Cell()).from(m.evaluate(site, frame));
+  }
 }
 
 function isExported(node: t.Node): boolean {
@@ -142,6 +153,7 @@ function exportsOf(m: Machine, module: Module): Exports {
       else if (statement.type === "ExportDefaultDeclaration")
         table.own.set("default", () => m.evaluate(statement.declaration, frame));
     }
+    addAssigned(m, frame, table);
     return table;
   });
 }
@@ -150,7 +162,8 @@ function exported(m: Machine, module: Module, key: string | undefined): Cell | V
   const modules = new Set([module]);
   const found: (Cell | Value)[] = [];
   for (const each of modules) {
-    const { own, stars } = exportsOf(m, each);
+    const { own, stars, whole } = exportsOf(m, each);
+    if (whole) found.push(key === "default" ? whole : m.get(whole, key));
     if (key === undefined) found.push(...[...own.values()].map((make) => make()));
     else if (own.has(key)) return own.get(key)!();
     for (const star of key === "default" ? [] : stars) {
@@ -159,14 +172,20 @@ function exported(m: Machine, module: Module, key: string | undefined): Cell | V
       else found.push(m.member(namespace, key));
     }
   }
-  return found.length > 0 ? cellOf(...found) : unknown("import", `${module.path} has no export ${key ?? "at all"}`);
+  if (found.length > 0) return cellOf(...found);
+  const isCommon = key === "default" && !module.program.body.some(({ type }) => type.startsWith("Export"));
+  return isCommon ? namespaceOf(m, module) : unknown("import", `${module.path} has no export ${key ?? "at all"}`);
 }
 
 /** One of the app's modules, as `import *` gives it. */
 export function namespaceOf(m: Machine, module: Module): Value {
-  return m.once<Value>(module, "namespace", () => ({
-    kind: "native",
-    node: module.program,
-    get: (key) => exported(m, module, key),
-  }));
+  return m.once<Value>(module, "namespace", () => {
+    const { whole } = exportsOf(m, module);
+    return {
+      kind: "native",
+      node: module.program,
+      get: (key) => exported(m, module, key),
+      ...(whole && { call: (call) => void call.result.from(forward(call, whole)) }),
+    };
+  });
 }

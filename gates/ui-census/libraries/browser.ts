@@ -137,7 +137,9 @@ const GLOBALS: Members = {
     geolocation: INERT,
   }),
   document: record({
-    createElement: model((call) => arg(call, 0).map((tag) => elementOf(exactText(tag) ?? ""))),
+    createElement: model((call) =>
+      arg(call, 0).map((tag) => (exactText(tag) === "form" ? DATA : elementOf(call.m, call.site))),
+    ),
     fonts: VALUE,
     startViewTransition: INERT,
   }),

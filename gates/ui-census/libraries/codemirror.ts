@@ -1,15 +1,5 @@
-import {
-  arg,
-  functions,
-  model,
-  passive,
-  reachable,
-  react,
-  run,
-  runCallbacks,
-  stateOf,
-  type Members,
-} from "../flow/kit.ts";
+import { arg, functions, model, passive, reachable, react, run, runCallbacks, type Members } from "../flow/kit.ts";
+import { stateOf } from "../flow/state.ts";
 import { listen } from "../flow/methods.ts";
 import { cellOf, type Call, type Cell, type Native } from "../flow/model.ts";
 import { keyOf } from "../flow/syntax.ts";

@@ -10,13 +10,13 @@ import {
   react,
   record,
   run,
-  stateOf,
   tuple,
   VALUE,
-  type State,
 } from "../flow/kit.ts";
+import { stateOf, type State } from "../flow/state.ts";
 import { cellOf, DATA, type Call, type Cell, type Machine, type Native, type Value } from "../flow/model.ts";
 import type { Library } from "./library.ts";
+import { validate } from "./schemas.ts";
 
 /** Every form of one library, for the hooks that find theirs through a context. */
 function forms(m: Machine, library: string): Cell {
@@ -29,7 +29,8 @@ function changes(state: State): Native {
 
 function hookForm(state: State, resolver: Cell): Value {
   const change = changes(state);
-  const field = record({ ...named("onChange onBlur", change), ref: VALUE, value: state.value }, DATA);
+  const check = model((call) => (run(call, resolver), state.set(call)));
+  const field = record({ ...named("onChange onBlur", check), ref: VALUE, value: state.value }, DATA);
   const watch = model((call) => {
     run(react(call, [state.value]), cellOf(functions(arg(call, 0)), functions(option(call, 0, "callback"))));
     return cellOf(state.value, record({ unsubscribe: VALUE }));
@@ -37,6 +38,7 @@ function hookForm(state: State, resolver: Cell): Value {
   const register = model((call) => {
     const handler = (name: string): Native =>
       model((event) => {
+        run(event, resolver);
         run(event, reachable(call.m, option(call, 1, "validate"), 1));
         state.set(event, run(event, option(call, 1, name)));
       });
@@ -50,7 +52,9 @@ function hookForm(state: State, resolver: Cell): Value {
     formState: state.value,
     control: record({ "\0field": record({ field }), "\0value": state.value, "\0change": change }),
     ...named("watch subscribe", watch),
-    ...named("setValue reset resetField setError clearErrors trigger unregister", change),
+    ...named("reset resetField setError clearErrors unregister", change),
+    setValue: model((call) => (call.args[2] ? check : change).call!(call)),
+    trigger: check,
     ...named(
       "getValues getFieldState setFocus",
       model(() => DATA),
@@ -78,9 +82,10 @@ function controlled(call: Call, key: string): Cell {
 
 function formik(call: Call): Value {
   const state = stateOf(call.m, call.site);
-  const validate = (event: Call): Cell => run(event, option(call, 0, "validate"));
+  const check = (event: Call): void =>
+    validate(event, cellOf(option(call, 0, "validate"), option(call, 0, "validationSchema")));
   const change = model((event) => {
-    validate(event);
+    check(event);
     state.set(event);
   });
   const helpers = {
@@ -92,7 +97,7 @@ function formik(call: Call): Value {
     getFieldProps: model(() => record(named("onChange onBlur", change))),
   };
   const submit = model((event) => {
-    validate(event);
+    check(event);
     run(event, option(call, 0, "onSubmit"), [DATA, record(helpers)]);
   });
   const form = record({ ...helpers, ...named("handleSubmit submitForm", submit) });

@@ -7,7 +7,10 @@ import {
   option,
   orElse,
   passive,
+  reachable,
   react,
+  chain,
+  INERT,
   record,
   run,
   runCallbacks,
@@ -16,12 +19,24 @@ import {
   write,
   type Members,
 } from "../flow/kit.ts";
-import { ABSENT, cellOf, DATA, unknown, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
+import { excerpt } from "../flow/syntax.ts";
+import {
+  ABSENT,
+  Activity,
+  cellOf,
+  DATA,
+  unknown,
+  type Call,
+  type Cell,
+  type Native,
+  type Value,
+} from "../flow/model.ts";
 import type { Library } from "./library.ts";
 
 const SAFE = new Set(["GET", "HEAD", "OPTIONS"]);
 
-function isQuery(value: Value): boolean {
+/** Whether a value is a GraphQL document that only reads. */
+export function isQuery(value: Value): boolean {
   return (
     value.kind === "text" &&
     /^(?:\s|#.*\n)*(?:query\b[^{]*)?\{\s*[\w.]/.test(value.text) &&
@@ -64,12 +79,30 @@ export const FETCH: Native = model((call) => {
   return request(call, method, url, cellOf(call.m.get(option(call, 1, "body"), "query")));
 });
 
-/** Code that a client runs around every request. It is listed apart, not charged to each input. */
-const INTERCEPTS: Native = model((call) => void runCallbacks(react(call, []), DATA));
+/** Takes code that runs when the server speaks, not when a person does. */
+export const UNPROMPTED: Native = model((call) => (runCallbacks(react(call, []), DATA), VALUE));
 
-function verbs(query: (call: Call) => Cell): Members {
+/** Gives a call that runs a client's interceptors. What runs only on a failure is `isRecovery`. */
+export function intercepting(call: Call, owner: object, isRecovery = false): Call {
+  const own = react(call, []);
+  const doubt = isRecovery ? ({ kind: "dynamic-call", detail: "what handles a failed request" } as const) : undefined;
+  if (call.frame.depth === 0) interceptorsOf(call, owner).link(own.from, call.site, "relays", doubt);
+  return own;
+}
+
+function interceptorsOf({ m }: Call, owner: object): Activity {
+  return m.once(owner, intercepting, () => new Activity());
+}
+
+/** Notes that a request goes through a client's interceptors. */
+export function intercepted(call: Call, owner: object): void {
+  call.from.link(interceptorsOf(call, owner), call.site, "intercepts");
+}
+
+function verbs(owner: object, query: (call: Call) => Cell): Members {
   const send = (verb: string): Native =>
     model((call) => {
+      intercepted(call, owner);
       run(call, functions(call.m.get(cellOf(arg(call, 1), arg(call, 2)), "onUploadProgress")));
       return request(call, cellOf(call.m.text(verb)), arg(call, 0), query(call));
     });
@@ -80,8 +113,9 @@ function verbs(query: (call: Call) => Cell): Members {
   ]) as Members;
 }
 
-function client(defaults: Cell, query: (call: Call) => Cell): Native {
+function client(owner: object, defaults: Cell, query: (call: Call) => Cell): Native {
   const send = (call: Call): Value => {
+    intercepted(call, owner);
     const fallback = (): Cell => orElse(setting(call, arg(call, 0), "method"), () => call.m.get(defaults, "method"));
     const url = cellOf(arg(call, 0), setting(call, arg(call, 0), "url"));
     // A lone argument that is plain data may be a whole config, as when an interceptor retries.
@@ -89,13 +123,24 @@ function client(defaults: Cell, query: (call: Call) => Cell): Native {
       call.args.length === 1 ? arg(call, 0).map((value) => (value.kind === "data" ? value : undefined)) : cellOf();
     return request(call, cellOf(whole, orElse(option(call, 1, "method"), fallback)), url);
   };
-  const hooks = record({ use: INTERCEPTS }, VALUE);
+  const use = model((call) => {
+    run(intercepting(call, owner), functions(arg(call, 0)));
+    run(intercepting(call, owner, true), functions(arg(call, 1)));
+  });
+  const hooks = record({ use }, VALUE);
+  const create = model((call) => {
+    for (const name of ["beforeRequest", "afterResponse", "beforeRetry", "beforeError"]) {
+      const given = reachable(call.m, call.m.get(option(call, 0, "hooks"), name), 1);
+      run(intercepting(call, call.site, name === "beforeRetry" || name === "beforeError"), given);
+    }
+    // Only `extend` keeps the hooks of the client that it is called on.
+    if (excerpt(call.site).endsWith("extend"))
+      interceptorsOf(call, call.site).link(interceptorsOf(call, owner), call.site, "relays");
+    return client(call.site, cellOf(defaults, arg(call, 0)), query);
+  });
   const members = {
-    ...verbs(query),
-    ...named(
-      "create extend",
-      model((call) => client(cellOf(defaults, arg(call, 0)), query)),
-    ),
+    ...verbs(owner, query),
+    ...named("create extend", create),
     ...named("defaults isAxiosError isCancel CancelToken getUri all", VALUE),
     request: model(send),
     interceptors: record({ request: hooks, response: hooks }),
@@ -118,14 +163,33 @@ export const SOCKET: Native = model(() => {
       "send emit emitWithAck",
       model((call) => write(call, "socket")),
     ),
-    ...named("on once onAny", INTERCEPTS),
+    ...named("on once onAny", UNPROMPTED),
     ...named("off connect disconnect removeAllListeners", VALUE),
   };
   return record(socket);
 });
 
-const axios = client(cellOf(ABSENT), (call) => option(call, 1, "query"));
-const ky = client(cellOf(ABSENT), (call) => call.m.get(option(call, 1, "json"), "query"));
+const axios = client({}, cellOf(ABSENT), (call) => option(call, 1, "query"));
+const ky = client({}, cellOf(ABSENT), (call) => call.m.get(option(call, 1, "json"), "query"));
+
+/** A client whose methods are named for their verbs, and whose requests are built up in a chain. */
+function fluent(spell: (verb: string) => string): Members {
+  const sends = (verb: string): Native =>
+    model((call) => (request(call, cellOf(call.m.text(verb)), arg(call, 0)), runCallbacks(call, DATA), chain({})));
+  const all = ["get", "head", "post", "put", "patch", "delete"].map((verb) => [spell(verb), sends(verb)]);
+  return { ...Object.fromEntries(all), del: sends("delete") };
+}
+
+const superagent = model(
+  (call) => (request(call, call.args[1] ? arg(call, 0) : cellOf(ABSENT), arg(call, 1)), INERT),
+  fluent(String),
+);
+const openapi = model(() =>
+  record(
+    fluent((verb) => verb.toUpperCase()),
+    unknown("package", "openapi-fetch"),
+  ),
+);
 
 /** HTTP and socket clients. */
 export const HTTP: Library[] = [
@@ -141,5 +205,8 @@ export const HTTP: Library[] = [
     packages: "cross-fetch node-fetch isomorphic-fetch isomorphic-unfetch unfetch ofetch",
     exports: named("default fetch ofetch $fetch", FETCH),
   },
+  { packages: "superagent", exports: { default: superagent } },
+  { packages: "superagent-promise axios-retry", exports: { default: model((call) => arg(call, 0)) } },
+  { packages: "openapi-fetch", exports: { default: openapi } },
   { packages: "socket.io-client reconnecting-websocket", exports: named("default io connect", SOCKET) },
 ];

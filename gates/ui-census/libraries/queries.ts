@@ -1,6 +1,7 @@
 import {
   allArgs,
   arg,
+  exactText,
   functions,
   INERT,
   model,
@@ -10,13 +11,14 @@ import {
   react,
   record,
   run,
-  stateOf,
   tuple,
   VALUE,
   WRAPS,
   type Members,
 } from "../flow/kit.ts";
-import { cellOf, DATA, unknown, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
+import { stateOf } from "../flow/state.ts";
+import { cellOf, DATA, STORED, unknown, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
+import { topicsOf } from "../flow/topics.ts";
 import type { Library } from "./library.ts";
 
 const CALLBACKS = ["onMutate", "onSuccess", "onError", "onSettled", "onCompleted", "update"];
@@ -27,15 +29,28 @@ export function notify(call: Call, options: Cell, variables: Cell | Value = DATA
     run(call, call.m.get(options, name), name === "onMutate" ? [variables] : [DATA, variables]);
 }
 
-/** Reruns the app's queries. Which keys match is not worked out. */
-export const INVALIDATE: Native = model((call) => {
-  stateOf(call.m, INVALIDATE).set(call);
-  run(call, functions(allArgs(call)));
-});
+/** The first part of the key that a call is given, on its own or among options. */
+function keyIn({ m }: Call, given: Cell): Cell {
+  const key = given.map((value) => (value.kind === "object" ? m.member(value, "queryKey") : value));
+  return key.map((value) => (value.kind === "array" ? m.member(value, "0") : value));
+}
+
+/** Reruns the queries whose keys begin alike. */
+export function invalidates(keyOf: (call: Call) => Cell): Native {
+  return model((call) => {
+    topicsOf(call, invalidates).send(call, keyOf(call));
+    run(call, functions(allArgs(call)), [], STORED);
+  });
+}
+
+/** Reruns every query. */
+export const INVALIDATE: Native = invalidates(() => cellOf(DATA));
+const INVALIDATE_KEY = invalidates((call) => keyIn(call, arg(call, 0)));
 
 /** A query that runs on mount and when its arguments change. Gives the members of its result. */
-export function query(call: Call, fetches: (reaction: Call) => Cell | void): Members {
-  const cache = stateOf(call.m, INVALIDATE).value.add(DATA);
+export function query(call: Call, fetches: (reaction: Call) => Cell | void, key = cellOf(DATA)): Members {
+  const refetches = topicsOf(call, query);
+  const cache = cellOf(STORED, topicsOf(call, invalidates).watch(call.m, key));
   const own = stateOf(call.m, call.site);
   const reaction = react(call, [...call.args, cache]);
   const fetched = fetches(reaction);
@@ -43,9 +58,11 @@ export function query(call: Call, fetches: (reaction: Call) => Cell | void): Mem
   const again = model((later) => {
     later.from.link(reaction.from, later.site);
     own.set(later);
+    // Other uses of the same key see the new data too.
+    later.from.whenReached(() => key.each((name) => exactText(name) && refetches.send(later, cellOf(name))));
   });
   return {
-    data: cellOf(own.value, cache),
+    data: cellOf(own.value, cache, refetches.watch(call.m, key)),
     ...named("refetch fetchNextPage fetchPreviousPage fetchMore setSize", again),
   };
 }
@@ -53,6 +70,7 @@ export function query(call: Call, fetches: (reaction: Call) => Cell | void): Mem
 /** The result of a mutation hook, whose `mutate` does `sends`. */
 export function mutation(hook: Call, options: Cell, sends: (call: Call) => Cell | void): Value {
   const status = stateOf(hook.m, hook.site);
+  hook.result.pinnedBy = [status.value];
   const mutate = model((call) => {
     status.set(call);
     notify(call, cellOf(options, arg(call, 1)), arg(call, 0));
@@ -81,7 +99,9 @@ function fetchWith(call: Call, given: Call): Cell {
 
 const DEFAULT_MUTATION = unknown("dynamic-call", "a mutation with no mutationFn of its own");
 
-const useQuery = model((call) => record(query(call, (reaction) => fetchWith(reaction, call))));
+const useQuery = model((call) =>
+  record(query(call, (reaction) => fetchWith(reaction, call), keyIn(call, arg(call, 0)))),
+);
 const useMutation = model((call) =>
   mutation(call, allArgs(call), (sent) =>
     run(
@@ -121,11 +141,11 @@ const queryClient = record(
     ),
     ...named(
       "invalidateQueries refetchQueries resetQueries removeQueries setQueryData setQueriesData clear",
-      INVALIDATE,
+      INVALIDATE_KEY,
     ),
     ...named(
       "getQueryData getQueriesData getQueryState cancelQueries isFetching isMutating",
-      model(() => DATA),
+      model(() => STORED),
     ),
     getQueryCache: INERT,
   },
@@ -154,11 +174,18 @@ const configureAuth = model((call) => {
 const useSWR = model((call) => {
   const own = cellOf(functions(arg(call, 1)), call.m.get(allArgs(call), "fetcher"), call.m.heap(INVALIDATE, "fetcher"));
   const key = cellOf(arg(call, 0), run(call, functions(arg(call, 0))));
-  const result = query(call, (reaction) => {
-    notify(reaction, cellOf(arg(call, 1), arg(call, 2)));
-    return run(reaction, own, [key]);
-  });
-  return record({ ...result, mutate: INVALIDATE });
+  const head = keyIn(call, key).map((value) =>
+    value.kind === "absent" || value.kind === "function" ? undefined : value,
+  );
+  const result = query(
+    call,
+    (reaction) => {
+      notify(reaction, cellOf(arg(call, 1), arg(call, 2)));
+      return run(reaction, own, [key]);
+    },
+    head,
+  );
+  return record({ ...result, mutate: invalidates(() => head) });
 });
 
 const useSWRMutation = model((call) =>
@@ -178,7 +205,7 @@ export const QUERIES: Library[] = [
       ...named("useQueries useSuspenseQueries", useQueries),
       ...named("queryOptions infiniteQueryOptions mutationOptions", WRAPS),
       ...named(
-        "QueryClientProvider HydrationBoundary dehydrate keepPreviousData skipToken useIsFetching useIsMutating",
+        "QueryClientProvider HydrationBoundary dehydrate keepPreviousData skipToken useIsFetching useIsMutating useMutationState QueryErrorResetBoundary useQueryErrorResetBoundary onlineManager focusManager",
         VALUE,
       ),
       useMutation,
@@ -193,8 +220,9 @@ export const QUERIES: Library[] = [
     exports: {
       default: useSWR,
       SWRConfig,
-      mutate: INVALIDATE,
-      useSWRConfig: model(() => record({ mutate: INVALIDATE })),
+      mutate: INVALIDATE_KEY,
+      unstable_serialize: VALUE,
+      useSWRConfig: model(() => record({ mutate: INVALIDATE_KEY })),
       preload: model((call) => run(call, arg(call, 1), [arg(call, 0)])),
     },
   },

@@ -1,4 +1,4 @@
-import { attach, isEventProp, renderEach } from "../flow/elements.ts";
+import { attach, renderEach } from "../flow/elements.ts";
 import {
   arg,
   bag,
@@ -11,16 +11,15 @@ import {
   react,
   record,
   run,
-  setter,
-  stateOf,
   tuple,
   VALUE,
   WRAPS,
 } from "../flow/kit.ts";
+import { hookState, setter, stateOf } from "../flow/state.ts";
 import { COMPONENT } from "../flow/members.ts";
 import { merge } from "../flow/methods.ts";
 import { ABSENT, Activity, cellOf, DATA, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
-import { keyOf } from "../flow/syntax.ts";
+import { isEventProp, keyOf } from "../flow/syntax.ts";
 import type { Library } from "./library.ts";
 
 /** A value, or what a function in its place returns. */
@@ -32,14 +31,14 @@ function initial(call: Call, cell: Cell): Cell {
 }
 
 /** `useState`, and whatever takes the same arguments. */
-const useState = model((call) => {
-  const state = stateOf(call.m, call.site);
+export const USE_STATE: Native = model((call) => {
+  const state = hookState(call);
   if (call.frame.depth === 0) state.value.from(initial(call, arg(call, 0)));
   return call.m.once(state, tuple, () => tuple(state.value, setter(state)));
 });
 
 const useReducer = model((call) => {
-  const state = stateOf(call.m, call.site);
+  const state = hookState(call);
   state.value.from(call.args[2] ? run(call, call.args[2], [arg(call, 1)]) : arg(call, 1));
   return tuple(
     state.value,
@@ -65,7 +64,12 @@ export const EFFECT: Native = model((call) => {
 
 const useRef = model((call) => {
   if (call.frame.depth === 0) call.m.heap(call.site, "current").from(arg(call, 0));
-  return call.m.once(call.site, useRef, (): Value => ({ ...record({}, ABSENT), node: call.site }));
+  const { m, site } = call;
+  return m.once(site, useRef, (): Value => ({
+    kind: "native",
+    node: site,
+    get: (key) => (key === "current" ? cellOf(ABSENT, stateOf(m, site).value) : ABSENT),
+  }));
 });
 
 const createContext = model((call) => {
@@ -122,6 +126,7 @@ const createElement = model((call) => {
 });
 
 const calls = model((call) => run(call, arg(call, 0)));
+const useMemo = model((call) => run(react(call, call.args[1] ? [call.args[1]] : "render", true), arg(call, 0)));
 const eachChild = model((call) => bag(call, run(call, arg(call, 1), [arg(call, 0)])));
 
 /** React and its DOM renderer. */
@@ -129,10 +134,10 @@ export const REACT: Library[] = [
   {
     packages: "react preact",
     exports: {
-      useState: pinned(useState),
+      useState: pinned(USE_STATE),
       useReducer: pinned(useReducer),
       useActionState,
-      useOptimistic: useState,
+      useOptimistic: USE_STATE,
       useSyncExternalStore,
       createContext,
       useContext,
@@ -153,7 +158,7 @@ export const REACT: Library[] = [
       }),
       ...named("useRef createRef", pinned(useRef)),
       ...named("useEffect useLayoutEffect useInsertionEffect", EFFECT),
-      useMemo: pinned(calls, 1),
+      useMemo: pinned(useMemo, 1),
       useCallback: pinned(WRAPS, 1),
       useEffectEvent: pinned(WRAPS),
       startTransition: calls,
@@ -173,6 +178,7 @@ export const REACT: Library[] = [
       useDebounce: model((call) => tuple(arg(call, 0))),
     },
   },
+  { packages: "mobx-react mobx-react-lite", exports: { observer: WRAPS, Observer: INERT } },
   { packages: "react-error-boundary", exports: { withErrorBoundary: WRAPS }, other: INERT },
 ];
 

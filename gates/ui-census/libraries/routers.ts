@@ -1,5 +1,6 @@
 import { renderEach, renderForeign } from "../flow/elements.ts";
-import { model, named, option, orElse, record, runCallbacks, stateOf, tuple, VALUE, WRAPS } from "../flow/kit.ts";
+import { model, named, option, orElse, record, runCallbacks, tuple, VALUE, WRAPS } from "../flow/kit.ts";
+import { stateOf } from "../flow/state.ts";
 import { cellOf, DATA, type Call, type Native } from "../flow/model.ts";
 import { request } from "./http.ts";
 import type { Library } from "./library.ts";
@@ -59,10 +60,12 @@ export const ROUTERS: Library[] = [
     },
     other: VALUE,
   },
+  { packages: "nuqs", exports: named("useQueryState useQueryStates", searchParams), other: VALUE },
   { packages: "next/dynamic", exports: { default: LAZY } },
   { packages: "next/form", exports: { default: ROUTER_FORM } },
   {
-    packages: "next/navigation next/router next/link next/image next/head next/script next/font history wouter",
+    packages:
+      "next/navigation next/router next/link next/image next/head next/script next/font history wouter expo-router @react-navigation/* @tanstack/react-router",
     other: VALUE,
   },
   { packages: "@loadable/component", exports: { default: LAZY } },

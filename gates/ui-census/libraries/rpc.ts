@@ -1,9 +1,24 @@
-import { arg, exactText, model, named, option, passive, record, VALUE, write } from "../flow/kit.ts";
-import { cellOf, DATA, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
+import {
+  arg,
+  exactText,
+  model,
+  flattened,
+  named,
+  option,
+  passive,
+  record,
+  run,
+  tuple,
+  VALUE,
+  write,
+} from "../flow/kit.ts";
+import { setter, stateOf } from "../flow/state.ts";
+import { cellOf, DATA, STORED, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
 import { excerpt } from "../flow/syntax.ts";
 import { readsOf } from "./descriptor.ts";
 import type { Library } from "./library.ts";
-import { INVALIDATE, mutation, notify, query, triggered } from "./queries.ts";
+import { intercepted, intercepting, request } from "./http.ts";
+import { INVALIDATE, invalidates, mutation, notify, query, triggered } from "./queries.ts";
 
 function operate(call: Call, document: Cell): void {
   const name = (): string[] =>
@@ -16,10 +31,40 @@ function operate(call: Call, document: Cell): void {
   });
 }
 
-const reads = model((call) => record(query(call, (reaction) => notify(reaction, arg(call, 1)))));
-const apollo = record({
+function reading(key: (call: Call) => Value): Native {
+  return model((call) => {
+    const result = query(call, (reaction) => notify(reaction, arg(call, 1)), cellOf(key(call)));
+    return record({
+      ...result,
+      client: apollo,
+      ...named("subscribeToMore startPolling stopPolling updateQuery", VALUE),
+    });
+  });
+}
+
+const reads = reading(() => DATA);
+const makeVar = model((made) => {
+  const state = stateOf(made.m, made.site);
+  state.value.from(arg(made, 0));
+  return model((call) => (call.args[0] && setter(state).call!(call), state.value), { "\0value": state.value });
+});
+const loadable = model(() => tuple(VALUE, DATA, record({}, VALUE)));
+
+/** Sends the document among a call's arguments. It is a read if that is a query. */
+function sendsDocument(at: number): Native {
+  return model((call) => {
+    const document = arg(call, at).map((value) => (value.kind === "object" ? call.m.member(value, "document") : value));
+    return request(call, cellOf(call.m.text("POST")), cellOf(call.m.text("graphql")), document);
+  });
+}
+
+const apollo: Native = record({
   mutate: model((call) => operate(call, option(call, 0, "mutation"))),
-  ...named("query readQuery readFragment cache", VALUE),
+  ...named("query watchQuery subscribe cache", VALUE),
+  ...named(
+    "readQuery readFragment",
+    model(() => STORED),
+  ),
   ...named("writeQuery writeFragment refetchQueries resetStore clearStore", INVALIDATE),
 });
 const gql = model((call) => arg(call, 0));
@@ -27,13 +72,17 @@ const gql = model((call) => arg(call, 0));
 /** A tRPC router: any path, ending in a verb that says whether it writes. */
 function procedure(path: string[]): Native & Required<Pick<Native, "get">> {
   const sends = (call: Call): void => write(call, "request", `trpc ${path.join(".")}`);
+  const router = ({ m }: Call): Value => (path[0] ? m.text(path[0]) : DATA);
   const verbs = {
-    ...named("useQuery useInfiniteQuery useSuspenseQuery useSubscription", reads),
+    ...named("useQuery useInfiniteQuery useSuspenseQuery useSubscription", reading(router)),
     ...named(
       "query fetch prefetch ensureData getData getInfiniteData cancel queryKey queryFilter pathFilter Provider",
       VALUE,
     ),
-    ...named("invalidate refetch setData setInfiniteData reset", INVALIDATE),
+    ...named(
+      "invalidate refetch setData setInfiniteData reset",
+      invalidates((call) => cellOf(router(call))),
+    ),
     ...named(
       "queryOptions infiniteQueryOptions",
       model((call) => arg(call, 1)),
@@ -75,11 +124,20 @@ const serviceDesc = model((call) => {
 
 const READS = record({});
 
+const createTransport = model((call) => {
+  const around = intercepting(call, call.site);
+  run(around, run(around, flattened(call.m, option(call, 0, "interceptors")), [VALUE]));
+  return { kind: "native", node: call.site };
+});
+
 /** Every Connect call is a POST, so it is a write unless its service says that it has no side effects. */
 const createClient = model((made): Value => ({
   kind: "native",
   get: (key = "*", m) =>
     model((call) => {
+      arg(made, 1).each(
+        (transport) => transport.kind === "native" && transport.node && intercepted(call, transport.node),
+      );
       const level = m.get(m.get(option(made, 0, "methods"), key), "idempotency").wake();
       const service = option(made, 0, "typeName").wake();
       const isRead = (): boolean => level.values.length > 0 && level.values.every((value) => value === READS);
@@ -88,20 +146,51 @@ const createClient = model((made): Value => ({
     }),
 }));
 
-/** Apollo, tRPC and Connect. */
+/** GraphQL clients, tRPC and Connect. */
 export const RPC: Library[] = [
   {
     packages: "@apollo/client @apollo/react-hooks graphql-tag",
     exports: {
       ...named("gql default", gql),
-      ...named("useQuery useSuspenseQuery useSubscription useFragment", reads),
+      ...named(
+        "useQuery useSuspenseQuery useSubscription useFragment useSuspenseFragment useReadQuery useQueryRefHandlers",
+        reads,
+      ),
+      ...named("useLoadableQuery useBackgroundQuery", loadable),
+      makeVar,
+      useReactiveVar: model((call) => option(call, 0, "\0value")),
       ...named(
         "ApolloClient useApolloClient",
         model(() => apollo),
       ),
-      ...named("ApolloProvider InMemoryCache HttpLink createHttpLink ApolloError NetworkStatus", VALUE),
+      ...named(
+        "ApolloProvider InMemoryCache HttpLink createHttpLink ApolloError NetworkStatus skipToken createQueryPreloader",
+        VALUE,
+      ),
       useLazyQuery: model((call) => triggered(arg(call, 1), () => {})),
       useMutation: model((call) => triggered(arg(call, 1), (sent) => operate(sent, arg(call, 0)))),
+    },
+  },
+  {
+    packages: "urql @urql/core",
+    exports: {
+      gql,
+      useQuery: model((call) => tuple(record(query(call, () => {})), INVALIDATE)),
+      useMutation: model((call) =>
+        tuple(
+          DATA,
+          model((sent) => operate(sent, arg(call, 0))),
+        ),
+      ),
+      Provider: VALUE,
+    },
+  },
+  {
+    packages: "graphql-request",
+    exports: {
+      gql,
+      ...named("default request", sendsDocument(1)),
+      GraphQLClient: model(() => record({ request: sendsDocument(0) }, VALUE)),
     },
   },
   {
@@ -116,7 +205,8 @@ export const RPC: Library[] = [
     packages: "@connectrpc/connect @connectrpc/connect-web @bufbuild/connect",
     exports: {
       ...named("createClient createPromiseClient createCallbackClient", createClient),
-      ...named("Code ConnectError createConnectTransport createGrpcWebTransport", VALUE),
+      ...named("createConnectTransport createGrpcWebTransport", createTransport),
+      ...named("Code ConnectError", VALUE),
     },
   },
   {

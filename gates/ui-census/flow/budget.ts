@@ -1,0 +1,71 @@
+import type { Node } from "@babel/types";
+import { isEventProp, keyOf, marks } from "./syntax.ts";
+
+/** How much is told apart, as work mounts. */
+interface Limits {
+  values: number;
+  /** Plain records and collections in one cell. They flow everywhere and seldom matter. */
+  plain: number;
+  /** The cells that the values of one literal may enter. */
+  spread: number;
+}
+
+const TIERS: Limits[] = [
+  { values: 1500, plain: 100, spread: 20_000 },
+  { values: 200, plain: 6, spread: 200 },
+  { values: 40, plain: 2, spread: 200 },
+  { values: 8, plain: 1, spread: 200 },
+];
+const BASE_STEPS = 1_400_000;
+const STEPS_PER_BODY = 10;
+const plainLiterals = new WeakMap<Node, boolean>();
+
+let spent = 0;
+let budget = BASE_STEPS;
+
+/** Gives an app of so many bodies its whole budget. */
+export function renewBudget(bodies: number): void {
+  budget = BASE_STEPS + STEPS_PER_BODY * bodies;
+  spent = 0;
+}
+
+/** Counts one value handed to one cell. */
+export function spend(): void {
+  spent++;
+}
+
+/** The limits that hold now. */
+export function limits(): Limits {
+  return TIERS[spent < budget ? 0 : spent < 2 * budget ? 1 : isExhausted() ? 3 : 2]!;
+}
+
+/** Whether the analysis has used its budget, and must trade precision for time. */
+export function isOverBudget(): boolean {
+  return spent > 2 * budget;
+}
+
+/** Whether so much is being dropped everywhere that no root can be proved a read. */
+export function isExhausted(): boolean {
+  return spent >= 4 * budget;
+}
+
+/** Counts one more cell that the values of a literal enter, and gives the sum. */
+export function spreadOf(node: Node): number {
+  return (marks(node).spread = (marks(node).spread ?? 0) + 1);
+}
+
+function isCode(property: Node): boolean {
+  return (
+    "params" in property ||
+    ("value" in property && "params" in (property.value as Node)) ||
+    isEventProp(keyOf(property) ?? "")
+  );
+}
+
+/** Whether a node is an object literal with no function or handler written in it. */
+export function isPlainLiteral(node: Node): boolean {
+  if (node.type !== "ObjectExpression") return false;
+  let isPlain = plainLiterals.get(node);
+  if (isPlain === undefined) plainLiterals.set(node, (isPlain = !node.properties.some(isCode)));
+  return isPlain;
+}

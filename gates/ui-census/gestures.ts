@@ -1,0 +1,133 @@
+import type * as t from "@babel/types";
+import { groupBy } from "../../src/groups.ts";
+import { exactText } from "./flow/kit.ts";
+import { Activity, type Call, type Cause, type Machine, type Value } from "./flow/model.ts";
+import { bare, excerpt, isConditional, keyOf, marks, textOf } from "./flow/syntax.ts";
+import type { Root } from "./roots.ts";
+
+function eventOf({ prop }: Root): string {
+  const name = prop.replace(/^on|Capture$/g, "").toLowerCase();
+  return /^(?:action|method|finish)$/.test(name)
+    ? "submit"
+    : name.replace("focusout", "blur").replace("focusin", "focus");
+}
+
+function attribute(element: t.Node, name: string): t.Node | undefined {
+  const found = (element as t.JSXOpeningElement).attributes.find((each) => keyOf(each) === name);
+  return found?.type === "JSXAttribute" && found.value ? bare(found.value) : undefined;
+}
+
+/** An element, and those that are written around it. */
+function enclosing(site: t.Node): t.Node[] {
+  const found: t.Node[] = [];
+  for (let node = marks(site).up; node; node = marks(node).up)
+    if (node.type === "JSXElement") found.push(node.openingElement);
+  return found;
+}
+
+function preventsDefault(handler: Value): boolean {
+  const sites = handler.kind === "function" ? marks(handler.node).own!.sites : [];
+  return sites.some((site) => excerpt(site).endsWith(".preventDefault") && !isConditional(site));
+}
+
+/** Links what the browser does next: a submit button to its form, and a call such as `blur()` to an element's handlers. */
+export class Gestures {
+  readonly #m: Machine;
+  readonly #roots: Root[];
+  readonly #onElement: Map<t.Node, Root[]>;
+
+  constructor(m: Machine, roots: Root[]) {
+    this.#m = m;
+    this.#roots = roots;
+    this.#onElement = groupBy(roots, ({ node }) => marks(node).up);
+    for (const root of roots) {
+      const { values } = root.handler;
+      const isPrevented = values.length > 0 && values.every(preventsDefault);
+      if (root.prop === "onClick" && !isPrevented) this.#submit(root.activity, marks(root.node).up, root.node);
+    }
+  }
+
+  /** Links the calls that have been met since the last time. */
+  link(): void {
+    for (const { call, event, target } of this.#m.gestures.splice(0))
+      for (const value of target.values) {
+        if (value.kind === "data" && value.element) this.#fire(call, event, value.element);
+        else if (
+          (value.kind === "data" || value.kind === "unknown") &&
+          !target.values.some((each) => "element" in each)
+        )
+          this.#guess(call, event);
+      }
+  }
+
+  #fire({ from, site }: Call, event: string, element: t.Node): void {
+    if (element.type !== "JSXOpeningElement") return;
+    for (const root of enclosing(element).flatMap((each) => this.#rootsOn(each, event))) {
+      const isShared = root.handler.values.filter(({ kind }) => kind === "function").length > 1;
+      const doubt: Cause = { kind: "dom", detail: `a ${event} of an element that has many uses` };
+      from.link(root.activity, site, "calls", isShared ? doubt : undefined);
+    }
+    if (event === "click") this.#submit(from, element, site);
+  }
+
+  #guess({ from, site }: Pick<Call, "from" | "site">, event: string): void {
+    const cause: Cause = { kind: "dom", detail: `a ${event} of an element that is not known` };
+    if (event === "click" || event === "submit") return from.open(cause, site);
+    const handlers = this.#m.once(this, event, () => {
+      const all = new Activity();
+      for (const root of this.#roots) if (eventOf(root) === event) all.link(root.activity, root.node);
+      return all;
+    });
+    from.link(handlers, site, "calls", cause);
+  }
+
+  #rootsOn(element: t.Node, event: string): Root[] {
+    return (this.#onElement.get(element) ?? []).filter((root) => eventOf(root) === event);
+  }
+
+  /** A `button` with no `type` submits, and so does a component that renders one and says nothing of `type`. */
+  #isButton(tag: Value): boolean {
+    if (tag.kind !== "function") return exactText(tag) === "button";
+    const rendered = marks(tag.node).own!.sites.flatMap((site) => this.#m.renderings.get(site)?.tag.values ?? []);
+    return rendered.some((each) => exactText(each) === "button") && !/\btype\b/.test(textOf(tag.node));
+  }
+
+  #submit(from: Activity, element: t.Node, site: t.Node): void {
+    const tags = this.#m.renderings.get(element)?.tag.values;
+    if (!tags) return;
+    const type = attribute(element, "type") ?? attribute(element, "htmlType");
+    if (type ? !/\bsubmit\b/.test(textOf(type)) : !tags.some((tag) => this.#isButton(tag))) return;
+    const own = (this.#onElement.get(element) ?? []).filter(({ prop }) => prop === "formAction");
+    const near = own.length > 0 ? own : (this.#named(element) ?? this.#formAround(element));
+    const forms = near ?? (type ? this.#formsAbove(element) : []);
+    for (const form of forms) from.link(form.activity, form.node);
+    if (type && forms.length === 0) this.#guess({ from, site }, "submit");
+  }
+
+  #named(button: t.Node): Root[] | undefined {
+    const id = attribute(button, "form");
+    const isNamed = (root: Root): boolean => {
+      const own = root.node.type === "JSXAttribute" && attribute(marks(root.node).up, "id");
+      return Boolean(own && textOf(own) === textOf(id!));
+    };
+    return id && this.#roots.filter((root) => eventOf(root) === "submit" && isNamed(root));
+  }
+
+  #formAround(site: t.Node): Root[] | undefined {
+    return enclosing(site)
+      .map((each) => this.#rootsOn(each, "submit"))
+      .find((roots) => roots.length > 0);
+  }
+
+  /** The nearest forms around the places that render a button's component. */
+  #formsAbove(button: t.Node): Root[] {
+    const forms: Root[] = [];
+    const sites = new Set([button]);
+    for (const site of sites) {
+      const around = this.#formAround(site);
+      if (around) forms.push(...around);
+      else for (const call of this.#m.general(marks(site).within).calls) sites.add(call.site);
+    }
+    return forms;
+  }
+}

@@ -1,0 +1,101 @@
+import type * as t from "@babel/types";
+import { memoize } from "../../src/groups.ts";
+import type { Machine } from "./flow/model.ts";
+import { keyOf, marks, type Body } from "./flow/syntax.ts";
+import { ROUTE } from "./libraries/routers.ts";
+
+/** A route's element or object, or the program of a page of Next's. */
+type Screen = t.Node;
+
+const PAGE = /(?:^|\/)(?:pages\/(?!_app\.|_document\.|api\/).+|app\/(?:[^@]*\/)?page\.\w+)$/;
+
+function outermost(body: Body): Body {
+  let outer = body;
+  while (outer.parent?.parent) outer = outer.parent;
+  return outer;
+}
+
+const contains = (outer: t.Node, inner: t.Node): boolean => outer.start! <= inner.start! && inner.end! <= outer.end!;
+
+/** The table that a route is written in: the outermost list of routes around it. */
+function tableOf(route: Screen): t.Node {
+  let table = marks(route).up;
+  const holds = /^(?:(?:Array|Object)Expression|ObjectProperty|JSXElement)$/;
+  const isRouting = (node: t.Node): boolean =>
+    node.type !== "JSXElement" ||
+    node.openingElement.attributes.some((each) => keyOf(each) === "element" || keyOf(each) === "path");
+  while (isRouting(table) && holds.test(marks(table).up.type)) table = marks(table).up;
+  return table;
+}
+
+/** Whether two screens are never shown together. */
+function excludes(one: Screen, other: Screen): boolean {
+  if (one.type === "Program" || other.type === "Program") return one.type === other.type && one !== other;
+  return tableOf(one) === tableOf(other) && !contains(one, other) && !contains(other, one);
+}
+
+/** Tells which routes show a piece of code, so that an input is not charged with the effects of another page. */
+export class Screens {
+  readonly #m: Machine;
+  readonly #isNext: boolean;
+  readonly #ofBody = memoize((body: Body) => this.#climb(body));
+  readonly #of = memoize((site: t.Node): Screen[] | undefined => {
+    const route = this.#routeAround(site);
+    return route ? [route] : this.#ofBody(outermost(marks(site).within));
+  });
+
+  constructor(m: Machine) {
+    this.#m = m;
+    this.#isNext = [...m.modules.values()].some(({ specifiers }) =>
+      [...specifiers].some((each) => each.startsWith("next/")),
+    );
+  }
+
+  /** Whether no route shows both sites. */
+  areApart(one: t.Node, other: t.Node): boolean {
+    const [ones, others] = [this.#of(one), this.#of(other)];
+    return Boolean(ones && others && ones.every((each) => others.every((route) => excludes(each, route))));
+  }
+
+  /** The screens from which a function is rendered or called. There are none if it may be shown anywhere. */
+  #climb(start: Body): Screen[] | undefined {
+    const screens = new Set<Screen>();
+    const bodies = new Set([start]);
+    for (const body of bodies) {
+      const { calls } = this.#m.general(body);
+      const isPage = this.#isNext && body.parent && PAGE.test(body.module.path) && this.#isDefault(body);
+      if (isPage) screens.add(body.module.program);
+      else if (calls.length === 0) return undefined;
+      for (const { site } of calls) {
+        const route = this.#routeAround(site);
+        if (route) screens.add(route);
+        else bodies.add(outermost(marks(site).within));
+      }
+    }
+    return screens.size > 0 ? [...screens] : undefined;
+  }
+
+  #isDefault({ node, module }: Body): boolean {
+    const exported = module.program.body.find((each) => each.type === "ExportDefaultDeclaration")?.declaration;
+    const declarations = exported ? (marks(exported).variable?.writes.map((id) => marks(id).up) ?? [exported]) : [];
+    return declarations.some((each) => contains(each, node));
+  }
+
+  #routeAround(site: t.Node): Screen | undefined {
+    for (let node: t.Node | undefined = site; node; node = marks(node).up) {
+      if (node.type === "JSXElement" && this.#m.renderings.get(node.openingElement)?.tag.values.includes(ROUTE))
+        return this.#isSwitched(node) ? node : undefined;
+      const keys = node.type === "ObjectExpression" ? node.properties.map(keyOf) : [];
+      if (keys.includes("element") && (keys.includes("path") || keys.includes("index") || keys.includes("children")))
+        return node;
+    }
+    return undefined;
+  }
+
+  /** Outside a `Switch` or `Routes`, every route that matches is shown. */
+  #isSwitched(route: t.JSXElement): boolean {
+    const table = tableOf(route);
+    const tags = table.type === "JSXElement" ? this.#m.renderings.get(table.openingElement)?.tag.values : undefined;
+    return table.type !== "JSXFragment" && (tags?.every(({ kind }) => kind === "native") ?? true);
+  }
+}
