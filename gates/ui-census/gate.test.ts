@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { blocking, CHECKOUT, initialised, project } from "../../test/project.ts";
+import { exhibitOf } from "./exhibit.ts";
 import { breaches } from "./ledger.ts";
 import { readsOf } from "./libraries/descriptor.ts";
 
@@ -151,6 +152,7 @@ test("a service's descriptor says which of its methods are reads", () => {
 test.each([
   ["each.go = save", "last.go?.()", "UNRESOLVED"],
   ["each.jobs.push(save)", "last.jobs.forEach((job) => job())", "UNRESOLVED"],
+  ["each.api = { deep: { go: save } }", "last.api?.deep.go()", "UNRESOLVED"],
   ["each.other = save", "last.go?.()", "READ_ONLY"],
 ])("after %s on more objects than are told apart, %s is %s", (assign, handler, verdict) => {
   const repo = project({
@@ -160,6 +162,45 @@ test.each([
       ${app(`<a onClick={() => ${handler}} />`)}`,
   });
   expect(repo.json("ui-census list").roots.map((root) => root.verdict)).toEqual([verdict]);
+});
+
+const functions = (count) => "() => {}, ".repeat(count);
+
+test("a callback that an expression has no room for leaves its root open", () => {
+  const handler = (count) => `<a onClick={() => toast([${functions(count)} save][at])} />`;
+  const repo = project({
+    "app.tsx": `import { toast } from "sonner"; const save = () => fetch("/a", { method: "POST" });
+      ${app(handler(10), handler(1600))}`,
+  });
+  expect(repo.json("ui-census list").roots.map((root) => root.verdict)).toEqual(["MUTATION", "UNRESOLVED"]);
+});
+
+test("once the budget is exhausted, a proven write stands and no root is a read", () => {
+  const tangle = `const all = [${functions(1400)}]; const one = all[at]; [${"one, ".repeat(4500)}][at]();`;
+  const repo = project({ "app.tsx": app(`<a ${POST} />`, "<b onClick={() => {}} />"), "tangle.ts": tangle });
+  expect(repo.json("ui-census list").roots).toMatchObject([
+    { verdict: "MUTATION" },
+    { verdict: "UNRESOLVED", causes: [{ kind: "budget", detail: expect.stringContaining("too large") }] },
+  ]);
+});
+
+test("what an interceptor sends only at times is listed, and counts when asked", () => {
+  const files = {
+    "app.tsx": `import axios from "axios";
+      axios.interceptors.request.use(() => { if (expired) fetch("/token", { method: "POST" }); });
+      ${app('<a onClick={() => axios.get("/a")} />')}`,
+  };
+  const writes = [{ class: "recovery", endpoint: "POST /token" }];
+  expect(project(files).json("ui-census list").roots).toMatchObject([{ verdict: "READ_ONLY", writes }]);
+  expect(findings(configured({ count: ["recovery"] }, files))).toEqual(["undeclared-mutation App a onClick"]);
+});
+
+test("the exhibit gives each root its verdict, and its chain as steps", () => {
+  const { roots } = project({ "app.tsx": app(`<a ${POST} data-action="a.go" />`) }).json("ui-census list");
+  expect(exhibitOf(roots).rows).toMatchObject([
+    { badge: { text: "MUTATION", tone: "bad" }, cells: ["app.tsx:2", "a", "onClick", "a.go"] },
+  ]);
+  expect(exhibitOf(roots).rows[0].steps.at(-1)).toEqual({ file: "app.tsx", line: 2, message: "writes POST /a" });
 });
 
 test("running out of memory is not measured, and says so", () => {

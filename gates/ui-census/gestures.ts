@@ -1,7 +1,8 @@
 import type * as t from "@babel/types";
 import { groupBy } from "../../src/groups.ts";
 import { exactText } from "./flow/kit.ts";
-import { Activity, type Call, type Cause, type Machine, type Value } from "./flow/model.ts";
+import type { Cause } from "./flow/causes.ts";
+import { Activity, type Call, type Machine, type Value } from "./flow/model.ts";
 import { bare, excerpt, isConditional, keyOf, marks, textOf } from "./flow/syntax.ts";
 import type { Root } from "./roots.ts";
 

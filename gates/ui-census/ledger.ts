@@ -1,4 +1,4 @@
-import type { CauseKind, SinkClass } from "./flow/model.ts";
+import type { CauseKind, SinkClass } from "./flow/causes.ts";
 
 /** A line of a file. */
 export type Spot = { file: string; line: number };

@@ -11,7 +11,7 @@ import { allStates } from "./flow/state.ts";
 import { isOverBudget } from "./flow/budget.ts";
 import type { Activity, Cell, Frame, Reaction, Value } from "./flow/model.ts";
 import { newFrame } from "./flow/invoke.ts";
-import { isHook, keyOf, marks, nameOf, textOf, type Body } from "./flow/syntax.ts";
+import { isConditional, isHook, keyOf, marks, nameOf, textOf, type Body } from "./flow/syntax.ts";
 import { ROUTE } from "./libraries/routers.ts";
 
 /** The props by which a component is told to show its children. */
@@ -237,7 +237,7 @@ function readInRender(m: Evaluator, start: Frame): Cell[] {
 
 /** Gives each use of a custom hook a reaction of its own, since they differ in what they run and depend on. */
 function splitByUse(m: Evaluator, { site, frame, on }: Reaction): boolean {
-  const isShared = frame.depth === 0 && frame.calls.length > 1 && /^use[A-Z]/.test(nameOf(frame.body.node) ?? "");
+  const isShared = frame.depth === 0 && frame.calls.length > 1 && frame.calls.every((call) => isHook(call.site));
   if (!isShared || on === "render" || !isHook(site)) return false;
   m.once(site, splitByUse, () => {
     for (const call of frame.calls) {
@@ -253,11 +253,13 @@ function splitByUse(m: Evaluator, { site, frame, on }: Reaction): boolean {
 }
 
 /** Links each piece of state that reruns or mounts a reaction to it. */
-export function linkTriggers(m: Evaluator, reaction: Reaction): void {
+export function linkTriggers(m: Evaluator, reaction: Reaction, isWriter: boolean): void {
   if (splitByUse(m, reaction)) return;
   const { activity, frame, on } = reaction;
   const site = frame.caller?.site ?? reaction.site;
-  const reruns = statesIn(m, on === "render" ? readInRender(m, frame) : on, site);
+  // A guarded change of state in a render must turn its guard off, or it would loop, so only the guard brings it about.
+  const isGuarded = !isWriter && site.type === "CallExpression" && !isHook(site) && isConditional(site);
+  const reruns = statesIn(m, on !== "render" ? on : isGuarded ? [] : readInRender(m, frame), site);
   for (const state of reruns) state.link(activity, site, "reruns");
   const { tests, states } = new Mounting(m, site);
   for (const state of new Set([...statesIn(m, tests, site), ...states]))

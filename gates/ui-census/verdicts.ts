@@ -100,7 +100,7 @@ export class Judge {
       }
       for (const reaction of fresh) {
         linked.add(reaction);
-        linkTriggers(m, reaction);
+        linkTriggers(m, reaction, writers.has(reaction.activity));
       }
     }
   }

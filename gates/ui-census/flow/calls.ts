@@ -26,7 +26,7 @@ type CallNode = t.CallExpression | t.OptionalCallExpression | t.NewExpression | 
 const PLAIN = new Set<Value["kind"]>(["data", "text", "array", "bag", "absent"]);
 /** Built-in methods whose names a client or a store may have too. */
 const AMBIGUOUS =
-  /^(?:get|set|add|delete|push|remove|clear|save|load|append|cancel|reset|restore|close|stop|play|pause|toggle|next|exec|read|abort)$/;
+  /^(?:on|off|get|set|add|delete|push|remove|clear|save|load|append|cancel|reset|restore|close|stop|play|pause|toggle|next|exec|read|abort)$/;
 
 /** A call with no arguments yet. */
 export function callAt(m: Machine, site: t.Node, frame: Frame): Call {

@@ -129,7 +129,7 @@ const RULES: Rules = {
     const names = statements.flatMap((each) =>
       each.type === "ExportNamedDeclaration" ? namesIn(each.declaration) : [],
     );
-    const members = names.map((id) => [spelled(id), m.evaluate(id, frame)]);
+    const members = names.map((id) => [spelled(id), identifier(m, id as t.Identifier, frame)]);
     return record(Object.fromEntries(members), unknown("import", "a member of a TypeScript namespace", node));
   },
   TSEnumDeclaration: (m, node) =>

@@ -8,6 +8,8 @@ import { excerpt, isHook, marks, nameOf, textOf, type Body } from "./syntax.ts";
 const MAX_DEPTH = 8;
 const MAX_HOPS = 12;
 const FRAMES_PER_SITE = 6;
+const FRAMES_PER_RELAY_SITE = 100;
+const SMALL_BODY = 4;
 /** Merging the callers of a request wrapper would merge its GETs with its POSTs, so it may have more. */
 const FRAMES_PER_WRAPPER_SITE = 400;
 
@@ -18,6 +20,13 @@ export function newFrame(m: Machine, body: Body, parent: Frame | undefined, dept
     for (const site of body.sites) m.perform(site, frame);
   });
   return frame;
+}
+
+/** A function that only hands on what it is given, as a lazy loader does, is cheap to tell apart and costly to merge. */
+function framesFor({ sites, node }: Body): number {
+  const callsParameter = (site: t.Node): boolean =>
+    site.type === "CallExpression" && marks(site.callee).variable?.writes.some((id) => marks(id).up === node) === true;
+  return sites.length <= SMALL_BODY && sites.some(callsParameter) ? FRAMES_PER_RELAY_SITE : FRAMES_PER_SITE;
 }
 
 function keepsState({ sites }: Body): boolean {
@@ -34,7 +43,7 @@ function frameFor(callee: Made, body: Body, call: Call): Frame {
     return m.once(callee, Frame, () => newFrame(m, body, callee.frame, callee.frame.depth));
   }
   const depth = Math.max(frame.depth, callee.frame.depth) + 1;
-  const budget = m.once(body, site, () => ({ left: isWrapper ? FRAMES_PER_WRAPPER_SITE : FRAMES_PER_SITE }));
+  const budget = m.once(body, site, () => ({ left: isWrapper ? FRAMES_PER_WRAPPER_SITE : framesFor(body) }));
   if (depth === 1 || (depth <= MAX_DEPTH && budget.left-- > 0)) {
     const own = newFrame(m, body, callee.frame, depth);
     own.caller = call;
@@ -92,7 +101,8 @@ export function construct(callee: Made, call: Call): void {
 function escape(call: Call, given: Value & { kind: "unknown" }): void {
   const args = allArgs(call);
   const later = isHook(call.site) ? react(call, call.args) : call;
-  run(later, functions(args), [], given);
+  if (/\.(?:off|removeListener|removeEventListener)$/.test(excerpt(call.site))) return;
+  run(excerpt(call.site).endsWith(".on") ? perhaps(call, given.cause) : later, functions(args), [], given);
   // A hook's options are mostly handlers, which a change of its arguments need not run.
   run(later === call ? call : perhaps(later, given.cause), reachable(call.m, itemsIn(call.m, args), 1), [], given);
   if (call.frame.depth === 0)

@@ -1,4 +1,5 @@
 import type { Node } from "@babel/types";
+import type { Cause, SinkClass } from "./causes.ts";
 import {
   ABSENT,
   Activity,
@@ -8,11 +9,9 @@ import {
   HOLE,
   SOME_CODE,
   type Call,
-  type Cause,
   type Machine,
   type Native,
   type Reaction,
-  type SinkClass,
   type Value,
 } from "./model.ts";
 import { excerpt, isEventProp, keyOf, nameOf } from "./syntax.ts";

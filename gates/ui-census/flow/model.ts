@@ -1,37 +1,8 @@
 import type { Node } from "@babel/types";
 import { isPlainLiteral, limits, renewBudget, spend, spreadOf } from "./budget.ts";
+import type { Cause, CauseKind, SinkClass } from "./causes.ts";
 import { checkMemory } from "./memory.ts";
 import type { Body, Module, Variable } from "./syntax.ts";
-
-/** Why an edge is open. */
-export type CauseKind =
-  | "package"
-  | "import"
-  | "global"
-  | "parameter"
-  | "dynamic-call"
-  | "dynamic-method"
-  | "dom"
-  | "budget";
-
-/** An open edge. One with no `site` is placed where it is met. */
-export interface Cause {
-  kind: CauseKind;
-  detail: string;
-  site?: Node | undefined;
-}
-
-/** The classes of sink. The last three do not count by default. */
-export type SinkClass =
-  | "request"
-  | "server-action"
-  | "beacon"
-  | "socket"
-  | "bridge"
-  | "declared"
-  | "storage"
-  | "telemetry"
-  | "recovery";
 
 /** A write. It is asked for its names once every value is known, and has none if it proved to be a read. */
 export interface Sink {

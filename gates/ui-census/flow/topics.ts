@@ -1,7 +1,8 @@
 import type { Node } from "@babel/types";
 import { exactText } from "./kit.ts";
 import { allStates } from "./state.ts";
-import { Activity, Cell, DATA, type Call, type Cause, type Machine, type Value } from "./model.ts";
+import type { Cause } from "./causes.ts";
+import { Activity, Cell, DATA, type Call, type Machine, type Value } from "./model.ts";
 
 /** Named happenings, such as a store's actions or a cache's keys. A name that is not constant matches every one. */
 export class Topics {

@@ -35,8 +35,7 @@ import type { Library } from "./library.ts";
 
 const SAFE = new Set(["GET", "HEAD", "OPTIONS"]);
 
-/** Whether a value is a GraphQL document that only reads. */
-export function isQuery(value: Value): boolean {
+function isQuery(value: Value): boolean {
   return (
     value.kind === "text" &&
     /^(?:\s|#.*\n)*(?:query\b[^{]*)?\{\s*[\w.]/.test(value.text) &&

@@ -24,7 +24,7 @@ import { propertiesOf } from "../flow/members.ts";
 import {
   ABSENT,
   Activity,
-  Cell,
+  type Cell,
   cellOf,
   DATA,
   STORED,

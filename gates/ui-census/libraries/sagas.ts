@@ -28,20 +28,20 @@ function takes(at: number): Native {
 
 /** Where the code starts that may run after a site: its end, or the start of a loop around it. */
 function resumesAt(site: Node): number {
-  let start = site.end!;
+  let at = site.end!;
   for (let node = site; node !== marks(site).within.node; node = marks(node).up)
-    if (/^(?:While|DoWhile|For\w*)Statement$/.test(node.type)) start = node.start!;
-  return start;
+    if (/^(?:While|DoWhile|For\w*)Statement$/.test(node.type)) at = node.start!;
+  return at;
 }
 
 /** The calls that follow a site in its function. */
 function after({ m, site, frame }: Call): Activity {
   return m.once(site, after, () => {
     const rest = new Activity();
-    const start = resumesAt(site);
+    const at = resumesAt(site);
     rest.whenReached(() => {
       for (const each of frame.body.sites)
-        if (each.type === "CallExpression" && each.start! >= start && each !== site) performCall(m, each, frame, rest);
+        if (each.type === "CallExpression" && each.start! >= at && each !== site) performCall(m, each, frame, rest);
     });
     return rest;
   });
