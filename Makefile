@@ -7,7 +7,7 @@ SOURCE_FOLDERS := $(wildcard bin src gates probes)
 SOURCES := $(shell find $(SOURCE_FOLDERS) -type d -o -name '*.ts' ! -name '*.test.ts') rolldown.config.ts
 
 .PHONY: check test chromium build lint format bench scaling agreement soak runtimes conformance bench-covergate bench-go bench-ratchets docs
-.PHONY: bench-contrast agreement-contrast
+.PHONY: bench-census bench-contrast agreement-contrast
 
 # Pawl's gates, on Pawl.
 check: $(BUILT) chromium
@@ -66,6 +66,9 @@ bench-contrast: $(BUILT) chromium
 
 agreement-contrast: $(BUILT) chromium
 	$(BIN)/jiti bench/contrast-agreement.ts "$(PAGES)"
+
+bench-census: $(BUILT)
+	$(BIN)/jiti bench/ui-census.ts "$(REPO)"
 
 bench-covergate: $(BUILT) $(PEERS)
 	$(BIN)/jiti bench/covergate.ts
