@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { messageOf, PawlError } from "../../src/errors.ts";
 import { byCodePoint } from "../../src/json.ts";
 import { sketch } from "../../src/ratchet/sketch.ts";
@@ -122,6 +123,8 @@ function staleSettings(config: Config, excused: Set<string>, used: Set<string>):
 
 /** Takes the census. */
 export function analyse(snapshot: Snapshot, { sources, judged, json }: Inputs, config: Config): Ledger {
+  // The run is too short for inlining to repay its compiler.
+  setFlagsFromString("--no-turbo-inlining");
   const resolver = new Resolver(new ProjectFiles(snapshot, sources, json));
   const { modules, unparsed } = readModules(snapshot, judged, resolver);
   const world = worldOf(modules, resolver, config);

@@ -8,7 +8,7 @@ import {
 } from "@babel/types";
 import type { Evaluator } from "./flow/machine.ts";
 import { allStates } from "./flow/state.ts";
-import { isOverBudget } from "./flow/budget.ts";
+import { isExhausted, isOverBudget } from "./flow/budget.ts";
 import type { Activity, Cell, Frame, Reaction, Value } from "./flow/model.ts";
 import { newFrame } from "./flow/invoke.ts";
 import { isConditional, isHook, keyOf, marks, nameOf, textOf, type Body } from "./flow/syntax.ts";
@@ -254,7 +254,8 @@ function splitByUse(m: Evaluator, { site, frame, on }: Reaction): boolean {
 
 /** Links each piece of state that reruns or mounts a reaction to it. */
 export function linkTriggers(m: Evaluator, reaction: Reaction, isWriter: boolean): void {
-  if (splitByUse(m, reaction)) return;
+  // Once the budget is exhausted every root is open already, and a trigger would be a guess.
+  if (isExhausted() || splitByUse(m, reaction)) return;
   const { activity, frame, on } = reaction;
   const site = frame.caller?.site ?? reaction.site;
   // A guarded change of state in a render must turn its guard off, or it would loop, so only the guard brings it about.

@@ -207,11 +207,13 @@ export function performCall(m: Machine, node: CallNode, frame: Frame, from: Acti
   return call.result;
 }
 
-/** A ref's `current` is state to an effect that depends on it, from the next render on. */
-export function changeRef(m: Machine, { object }: t.MemberExpression, frame: Frame): void {
+/** A ref's `current` is state to an effect that depends on it, and so is any field in an app of observable objects. */
+export function changeField(m: Machine, left: t.MemberExpression, frame: Frame): void {
+  const key = keyOf(left);
+  if (key !== "current" && !m.observes) return;
   frame.whenReached(() =>
-    m.evaluate(object, frame).each((ref) => {
-      if (ref.kind === "native" && ref.node) frame.link(stateOf(m, ref.node).changes, object, "sets");
+    m.evaluate(left.object, frame).each((owner) => {
+      if ("node" in owner && owner.node) frame.link(stateOf(m, owner.node, `field ${key}`).changes, left, "sets");
     }),
   );
 }
@@ -224,7 +226,7 @@ export function performStore(m: Machine, node: t.Node, frame: Frame): void {
   const source = isPlain ? m.evaluate(node, frame) : received(m, node, frame);
   const isNumber = isPlain && (/^(?:Numeric|Boolean)Literal$/.test(node.right.type) || /^[-*/]/.test(node.operator));
   if (frame.depth === 0 && !isNumber) store(m, m.evaluate(left.object, frame), key, source);
-  if (key === "current") changeRef(m, left, frame);
+  changeField(m, left, frame);
   if (!key || !/^on[a-z]+$/.test(key)) return;
   const call = callAt(m, node, frame);
   if (frame.depth > 0) run(call, source);

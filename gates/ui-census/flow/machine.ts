@@ -1,7 +1,7 @@
 import type { MemberExpression, Node } from "@babel/types";
 import { addTo } from "../../../src/groups.ts";
 import { reachable } from "./kit.ts";
-import { callAt, changeRef, performAccess, performCall, performClass, performStore } from "./calls.ts";
+import { callAt, changeField, performAccess, performCall, performClass, performStore } from "./calls.ts";
 import { performElement, render } from "./elements.ts";
 import { evaluateExpression } from "./expressions.ts";
 import { invoke, newFrame } from "./invoke.ts";
@@ -41,6 +41,7 @@ export class Evaluator implements Machine {
   readonly fallbacks: Machine["fallbacks"] = [];
   readonly unbound: Machine["unbound"] = [];
   readonly functionNames = new Set<string | undefined>();
+  readonly observes: boolean;
   readonly invoke = invoke;
   readonly render = render;
   readonly global: World["global"];
@@ -58,6 +59,7 @@ export class Evaluator implements Machine {
       (value) => this.#lose(value),
     );
     this.modules = modules;
+    this.observes = [...modules.values()].some(({ specifiers }) => specifiers.has("mobx"));
     this.#world = world;
     this.global = world.global;
     this.declared = world.declared;
@@ -144,7 +146,7 @@ export class Evaluator implements Machine {
       if (site.type === "JSXOpeningElement") performElement(this, site, frame);
       else if (site.type === "AssignmentExpression" || (isDestructured(site) && isMember(site)))
         performStore(this, site, frame);
-      else if (site.type === "UpdateExpression") changeRef(this, site.argument as MemberExpression, frame);
+      else if (site.type === "UpdateExpression") changeField(this, site.argument as MemberExpression, frame);
       else if (isMember(site)) performAccess(this, site as MemberExpression, frame, this.#accessors.get(keyOf(site))!);
       else if (site.type === "ClassDeclaration" || site.type === "ClassExpression") performClass(this, site, frame);
       else return performCall(this, site as Parameters<typeof performCall>[1], frame);

@@ -347,6 +347,8 @@ export interface Machine {
   readonly modules: Map<string, Module>;
   /** The names of the app's own functions and methods. */
   readonly functionNames: Set<string | undefined>;
+  /** Whether assigning to a field may rerender, as under MobX. */
+  readonly observes: boolean;
   readonly reactions: Reaction[];
   readonly renderings: Map<Node, Rendering>;
   readonly listeners: { call: Call; type: Cell; handler: Cell }[];

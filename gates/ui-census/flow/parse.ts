@@ -47,7 +47,7 @@ function isUnbound(node: Node): node is TSEnumDeclaration | TSModuleDeclaration 
 }
 
 function isStore(node: Node): boolean {
-  if (node.type === "UpdateExpression") return keyOf(node.argument) === "current";
+  if (node.type === "UpdateExpression") return isMember(node.argument);
   return node.type === "AssignmentExpression" && isMember(node.left);
 }
 

@@ -68,7 +68,7 @@ const useRef = model((call) => {
   return m.once(site, useRef, (): Value => ({
     kind: "native",
     node: site,
-    get: (key) => (key === "current" ? cellOf(ABSENT, stateOf(m, site).value) : ABSENT),
+    get: (key) => (key === "current" ? cellOf(ABSENT, stateOf(m, site, "field current").value) : ABSENT),
   }));
 });
 
@@ -177,6 +177,10 @@ export const REACT: Library[] = [
       ),
       useDebounce: model((call) => tuple(arg(call, 0))),
     },
+  },
+  {
+    packages: "mobx",
+    exports: { runInAction: calls, ...named("action observable toJS makeAutoObservable makeObservable", WRAPS) },
   },
   { packages: "mobx-react mobx-react-lite", exports: { observer: WRAPS, Observer: INERT } },
   { packages: "react-error-boundary", exports: { withErrorBoundary: WRAPS }, other: INERT },

@@ -54,10 +54,11 @@ const createStore: Native = model((made) => {
     topics.send(call, replaces ? cellOf(DATA) : fieldsSet(call, next));
   });
   const subscribe = model((call) => {
-    run(react(call, [topics.watch(m, cellOf(DATA))]), functions(allArgs(call)), [], held);
+    run(react(call, [whole]), functions(allArgs(call)), [], held);
     return VALUE;
   });
-  const getState = model(() => held);
+  const whole = cellOf(held, topics.watch(m, cellOf(DATA)));
+  const getState = model(() => whole);
   const api = { setState, getState, getInitialState: getState, subscribe, persist: VALUE, "\0held": held };
   held.from(run(made, arg(made, 0), [setState, getState, record(api)]));
   const store: Native = { ...model((hook) => select(hook, cellOf(store), hook.args[0]), api), node: site };

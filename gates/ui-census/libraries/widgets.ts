@@ -16,7 +16,7 @@ import {
   VALUE,
   WRAPS,
 } from "../flow/kit.ts";
-import { listen } from "../flow/methods.ts";
+import { fires, listen } from "../flow/methods.ts";
 import { Activity, cellOf, DATA, STORED, unknown, type Call, type Native } from "../flow/model.ts";
 import { stateOf } from "../flow/state.ts";
 import type { Library } from "./library.ts";
@@ -61,8 +61,8 @@ function widget(changes: string): Native {
   );
 }
 
-const listens = (event: string, at: number): Native =>
-  model((call) => listen(call, cellOf(call.m.text(event)), arg(call, at)));
+const listens = (event: string): Native =>
+  model((call) => listen(call, cellOf(call.m.text(event)), functions(allArgs(call))));
 const delays = model(debounced);
 const stored = model((call) => run(call, cellOf(USE_STATE), [arg(call, 1)]));
 const flag = model((call) => {
@@ -110,13 +110,22 @@ export const WIDGETS: Library[] = [
     },
     other: INERT,
   },
+  {
+    packages: "quill",
+    other: chain(
+      named(
+        "format formatText formatLine removeFormat insertText insertEmbed deleteText setText setContents updateContents dangerouslyPasteHTML undo redo",
+        model(fires("text-change", "editor-change")),
+      ),
+    ),
+  },
   { packages: "react-dropzone", exports: { useDropzone: widget("onDrop onDropAccepted"), default: INERT } },
   {
     packages: "antd",
     exports: { Form: chain({ useForm: model(() => tuple(antForm)), useFormInstance: model(() => antForm) }) },
     other: INERT,
   },
-  { packages: "react-hotkeys-hook", exports: { useHotkeys: listens("keydown", 1) }, other: VALUE },
+  { packages: "react-hotkeys-hook", exports: { useHotkeys: listens("keydown") }, other: VALUE },
   { packages: "@chakra-ui/react @heroui/* @nextui-org/*", exports: { useDisclosure: flag }, other: INERT },
   {
     packages: "usehooks-ts react-use ahooks @uidotdev/usehooks @mantine/hooks",
@@ -134,7 +143,7 @@ export const WIDGETS: Library[] = [
         "useDebounceValue useDebouncedValue",
         model((call) => cellOf(tuple(arg(call, 0)), run(call, cellOf(USE_STATE), [arg(call, 0)]))),
       ),
-      ...named("useOnClickOutside useClickAway", listens("mousedown", 1)),
+      ...named("useOnClickOutside useClickAway", listens("mousedown")),
       useEventListener: model((call) => listen(call, arg(call, 0), arg(call, 1))),
       ...named(
         "useCopyToClipboard useClipboard useMediaQuery useMedia useWindowSize useViewportSize useIsClient useIsMounted useHover useMeasure useElementSize",
