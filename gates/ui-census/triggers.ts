@@ -258,6 +258,9 @@ export function linkTriggers(m: Evaluator, reaction: Reaction, isWriter: boolean
   if (isExhausted() || splitByUse(m, reaction)) return;
   const { activity, frame, on } = reaction;
   const site = frame.caller?.site ?? reaction.site;
+  const { within } = marks(site);
+  // A hook that nothing calls is never mounted.
+  if (within.parent && /^use[A-Z]/.test(nameOf(within.node) ?? "") && m.general(within).calls.length === 0) return;
   // A guarded change of state in a render must turn its guard off, or it would loop, so only the guard brings it about.
   const isGuarded = !isWriter && site.type === "CallExpression" && !isHook(site) && isConditional(site);
   const reruns = statesIn(m, on !== "render" ? on : isGuarded ? [] : readInRender(m, frame), site);

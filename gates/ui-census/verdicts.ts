@@ -91,9 +91,7 @@ export class Judge {
       this.#risky = sources.reaching(
         (each) => writers.has(each) || each.causes.length > 0 || Boolean(each.blind?.size),
       );
-      const fresh = m.reactions.filter(
-        (each) => (each.isComputation ? writers : this.#risky).has(each.activity) && !linked.has(each),
-      );
+      const fresh = m.reactions.filter((each) => this.#risky.has(each.activity) && !linked.has(each));
       if (fresh.length === 0) {
         this.#relevant = sources.reaching((each) => this.#risky.has(each) || this.#writesOf(each).length > 0);
         return;

@@ -16,7 +16,12 @@ function covers(pattern: string, specifier: string): boolean {
 }
 
 function modelled(specifier: string, missing: Value): Value {
-  const library = LIBRARIES.find(({ packages }) => packages.split(" ").some((each) => covers(each, specifier)));
+  const library = LIBRARIES.find(({ packages }) =>
+    packages
+      .trim()
+      .split(/\s+/)
+      .some((each) => covers(each, specifier)),
+  );
   if (!library) return missing;
   const { exports = {}, other } = library;
   if (other && !library.exports) return other;

@@ -1,5 +1,5 @@
 import type { Node } from "@babel/types";
-import { isEventProp, keyOf, marks } from "./syntax.ts";
+import { excerpt, isEventProp, keyOf, marks } from "./syntax.ts";
 
 /** How much is told apart, as work mounts. */
 interface Limits {
@@ -54,12 +54,20 @@ export function spreadOf(node: Node): number {
   return (marks(node).spread = (marks(node).spread ?? 0) + 1);
 }
 
-function isCode(property: Node): boolean {
-  return (
-    "params" in property ||
-    ("value" in property && "params" in (property.value as Node)) ||
-    isEventProp(keyOf(property) ?? "")
+function isFunction(node: Node | null | undefined): boolean {
+  return Boolean(
+    node && ("params" in node || (node.type === "CallExpression" && excerpt(node).endsWith("useCallback"))),
   );
+}
+
+function isCode(property: Node): boolean {
+  if (property.type !== "ObjectProperty") return property.type === "ObjectMethod";
+  const declares = (id: Node): boolean => {
+    const { up } = marks(id);
+    return up.type === "VariableDeclarator" ? isFunction(up.init) : up.type === "FunctionDeclaration" && up.id === id;
+  };
+  const isNamed = marks(property.value).variable?.writes.some(declares) ?? false;
+  return isNamed || isFunction(property.value) || isEventProp(keyOf(property) ?? "");
 }
 
 /** Whether a node is an object literal with no function or handler written in it. */

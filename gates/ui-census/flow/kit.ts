@@ -271,10 +271,10 @@ export function writes(kind: SinkClass): Native {
 }
 
 /** Starts something that runs apart from the call, when `on` changes. Gives the call to run it with. */
-export function react(call: Call, on: Reaction["on"], isComputation = false): Call {
+export function react(call: Call, on: Reaction["on"]): Call {
   const activity = new Activity();
   if (call.frame.depth === 0 || call.frame.isUse)
-    call.m.reactions.push({ activity, site: call.site, frame: call.frame, on, isComputation });
+    call.m.reactions.push({ activity, site: call.site, frame: call.frame, on });
   return { ...call, from: activity };
 }
 

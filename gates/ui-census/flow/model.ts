@@ -331,8 +331,6 @@ export interface Reaction {
   frame: Frame;
   /** What reruns it. With `render`, any state that its component reads does. */
   on: Cell[] | "render";
-  /** It only computes a value, which React asks to be pure, so a proven write counts and an open edge does not. */
-  isComputation: boolean;
 }
 
 /** An element as the evaluator saw it. */

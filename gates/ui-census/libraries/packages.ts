@@ -2,6 +2,7 @@ import { model, named, WRAPS, writes } from "../flow/kit.ts";
 import { unknown } from "../flow/model.ts";
 import { CODEMIRROR } from "./codemirror.ts";
 import { FORMS } from "./forms.ts";
+import { INERTS, VALUES } from "./harmless.ts";
 import { HTTP } from "./http.ts";
 import type { Library } from "./library.ts";
 import { QUERIES } from "./queries.ts";
@@ -53,16 +54,8 @@ export const LIBRARIES: Library[] = [
     },
     other: pure,
   },
-  {
-    packages:
-      "clsx classnames tailwind-merge class-variance-authority dayjs date-fns date-fns-tz moment luxon uuid nanoid qs query-string dompurify marked highlight.js katex copy-to-clipboard file-saver html-to-image fuse.js nprogress dinero.js lucide-react react-icons @heroicons/* @tabler/icons-react @mui/icons-material @phosphor-icons/* react-helmet react-helmet-async i18next react-i18next next-intl react-intl next-themes tiny-invariant fast-deep-equal pluralize slugify prop-types next-i18next @lingui/* next-runtime-env dequal react-fast-compare colorjs.io color chroma-js tinycolor2 polished exifr numeral lodash.isequal validator js-yaml jwt-decode ms canvas-confetti shortid sanitize-html markdown-it prismjs shiki @fortawesome/* @ant-design/icons react-feather use-stick-to-bottom expo-clipboard expo-haptics",
-    other: value,
-  },
-  {
-    packages:
-      "react-hot-toast react-toastify sonner notistack @radix-ui/* radix-ui @base-ui/* @base-ui-components/* @headlessui/* @floating-ui/* @mui/* @material-ui/* styled-components @emotion/* @chakra-ui/* @mantine/core react-bootstrap reactstrap cmdk vaul framer-motion motion react-select react-markdown recharts mermaid leaflet react-leaflet @dnd-kit/* unified unist-util-* mdast-util-* hast-util-* micromark* remark-* rehype-* @lezer/* antd-* semantic-ui-react primereact @fluentui/* @blueprintjs/* react-aria react-aria-components @react-aria/* @ariakit/* react-modal react-datepicker react-day-picker react-colorful react-color react-textarea-autosize react-contenteditable react-input-mask react-number-format react-resizable-panels react-beautiful-dnd @hello-pangea/dnd react-dnd @atlaskit/* react-window react-virtualized react-virtuoso @tanstack/react-virtual react-intersection-observer react-infinite-scroll-component react-transition-group @react-spring/* embla-carousel* swiper tippy.js @tippyjs/* react-tooltip sweetalert2 chart.js react-chartjs-2 papaparse jszip qrcode react-quill @tiptap/* react-native-actions-sheet react-native-reanimated react-native-gesture-handler react-native-safe-area-context",
-    other: inert,
-  },
+  { packages: VALUES, other: value },
+  { packages: INERTS, other: inert },
   { packages: "js-cookie idb idb-keyval localforage @react-native-async-storage/*", other: storage },
   {
     packages:

@@ -126,7 +126,7 @@ const createElement = model((call) => {
 });
 
 const calls = model((call) => run(call, arg(call, 0)));
-const useMemo = model((call) => run(react(call, call.args[1] ? [call.args[1]] : "render", true), arg(call, 0)));
+const useMemo = model((call) => run(react(call, call.args[1] ? [call.args[1]] : "render"), arg(call, 0)));
 const eachChild = model((call) => bag(call, run(call, arg(call, 1), [arg(call, 0)])));
 
 /** React and its DOM renderer. */
