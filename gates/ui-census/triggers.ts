@@ -252,15 +252,18 @@ function splitByUse(m: Evaluator, { site, frame, on }: Reaction): boolean {
   return true;
 }
 
+function isInUnusedHook(m: Evaluator, site: Node): boolean {
+  const { within } = marks(site);
+  return Boolean(within.parent) && /^use[A-Z]/.test(nameOf(within.node) ?? "") && m.general(within).calls.length === 0;
+}
+
 /** Links each piece of state that reruns or mounts a reaction to it. */
 export function linkTriggers(m: Evaluator, reaction: Reaction, isWriter: boolean): void {
   // Once the budget is exhausted every root is open already, and a trigger would be a guess.
   if (isExhausted() || splitByUse(m, reaction)) return;
   const { activity, frame, on } = reaction;
   const site = frame.caller?.site ?? reaction.site;
-  const { within } = marks(site);
-  // A hook that nothing calls is never mounted.
-  if (within.parent && /^use[A-Z]/.test(nameOf(within.node) ?? "") && m.general(within).calls.length === 0) return;
+  if (isInUnusedHook(m, site)) return;
   // A guarded change of state in a render must turn its guard off, or it would loop, so only the guard brings it about.
   const isGuarded = !isWriter && site.type === "CallExpression" && !isHook(site) && isConditional(site);
   const reruns = statesIn(m, on !== "render" ? on : isGuarded ? [] : readInRender(m, frame), site);

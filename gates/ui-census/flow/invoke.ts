@@ -8,7 +8,7 @@ import { excerpt, isHook, marks, nameOf, textOf, type Body } from "./syntax.ts";
 const MAX_DEPTH = 8;
 const MAX_HOPS = 12;
 const FRAMES_PER_SITE = 6;
-const FRAMES_PER_RELAY_SITE = 100;
+const FRAMES_PER_RELAY_SITE = 60;
 const SMALL_BODY = 4;
 /** Merging the callers of a request wrapper would merge its GETs with its POSTs, so it may have more. */
 const FRAMES_PER_WRAPPER_SITE = 400;
@@ -22,11 +22,9 @@ export function newFrame(m: Machine, body: Body, parent: Frame | undefined, dept
   return frame;
 }
 
-/** A function that only hands on what it is given, as a lazy loader does, is cheap to tell apart and costly to merge. */
-function framesFor({ sites, node }: Body): number {
-  const callsParameter = (site: t.Node): boolean =>
-    site.type === "CallExpression" && marks(site.callee).variable?.writes.some((id) => marks(id).up === node) === true;
-  return sites.length <= SMALL_BODY && sites.some(callsParameter) ? FRAMES_PER_RELAY_SITE : FRAMES_PER_SITE;
+/** A function that does little but hand on what it is given is cheap to tell apart, and costly to merge. */
+function framesFor({ sites }: Body): number {
+  return sites.length > 0 && sites.length <= SMALL_BODY ? FRAMES_PER_RELAY_SITE : FRAMES_PER_SITE;
 }
 
 function keepsState({ sites }: Body): boolean {
