@@ -61,7 +61,9 @@ function isFunction(node: Node | null | undefined): boolean {
 }
 
 function isCode(property: Node): boolean {
-  if (property.type !== "ObjectProperty") return property.type === "ObjectMethod";
+  // What a module gathers from others by spreading is an API or a table of actions more often than data.
+  if (property.type === "SpreadElement") return !marks(property).within.parent;
+  if (property.type !== "ObjectProperty") return true;
   const declares = (id: Node): boolean => {
     const { up } = marks(id);
     return up.type === "VariableDeclarator" ? isFunction(up.init) : up.type === "FunctionDeclaration" && up.id === id;

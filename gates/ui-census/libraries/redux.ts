@@ -324,7 +324,7 @@ export const REDUX: Library[] = [
   },
   {
     packages:
-      "redux-logger react-router-redux connected-react-router redux-devtools-extension @redux-devtools/* redux-persist",
+      "redux-logger react-router-redux connected-react-router redux-devtools-extension @redux-devtools/* redux-persist redux-orm",
     other: VALUE,
   },
 ];

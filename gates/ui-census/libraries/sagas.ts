@@ -1,5 +1,5 @@
 import type { Node } from "@babel/types";
-import { arg, INERT, model, named, run, VALUE } from "../flow/kit.ts";
+import { arg, INERT, model, named, record, run, VALUE } from "../flow/kit.ts";
 import { Activity, cellOf, DATA, STORED, type Call, type Cell, type Native } from "../flow/model.ts";
 import { performCall } from "../flow/calls.ts";
 import { excerpt, marks } from "../flow/syntax.ts";
@@ -57,6 +57,12 @@ const take = model((call) => {
   });
 });
 
+/** Its events come from outside the store, so no action resumes a saga that takes from it. */
+const eventChannel = model((call) => {
+  run({ ...call, from: new Activity() }, arg(call, 0), [VALUE]);
+  return record({ type: call.m.text("an event channel") });
+});
+
 /** redux-saga. An effect is taken to happen where it is made, and a `yield` gives its outcome. */
 export const SAGAS: Library[] = [
   {
@@ -77,15 +83,15 @@ export const SAGAS: Library[] = [
       ...named("throttle debounce", takes(1)),
       ...named("take takeMaybe", take),
       ...named(
-        "all race",
+        "all race actionChannel",
         model((call) => arg(call, 0)),
       ),
       ...named(
         "select join",
         model(() => STORED),
       ),
-      ...named("delay cancel cancelled actionChannel flush", VALUE),
+      ...named("delay cancel cancelled flush", VALUE),
     },
   },
-  { packages: "redux-saga", other: INERT },
+  { packages: "redux-saga", exports: { eventChannel }, other: INERT },
 ];
