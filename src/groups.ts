@@ -23,3 +23,8 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
     return value;
   };
 }
+
+/** Wraps a function so that it runs at its first call only. */
+export function once<V>(compute: () => V): () => V {
+  return memoize<void, V>(compute);
+}
