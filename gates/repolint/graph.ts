@@ -1,11 +1,11 @@
-/** Each node's successors. */
-export type Graph = Map<string, string[]>;
+/** Each node's successors. Nodes are numbered from 0. */
+export type Graph = number[][];
 
 // A search gives up after this many nodes, which keeps a huge tangle linear. It only words a message.
 const SEARCH_BUDGET = 300;
 
 interface Visit {
-  node: string;
+  node: number;
   order: number;
   lowest: number;
   next: number;
@@ -13,14 +13,15 @@ interface Visit {
 }
 
 /** The sets of nodes that lie on a cycle together, by Tarjan's algorithm with a stack of its own. */
-export function tangles(graph: Graph): string[][] {
-  const visits = new Map<string, Visit>();
+export function tangles(graph: Graph): number[][] {
+  const visits = graph.map((): Visit | undefined => undefined);
   const open: Visit[] = [];
   const trail: Visit[] = [];
-  const found: string[][] = [];
-  const enter = (node: string): void => {
-    const visit = { node, order: visits.size, lowest: visits.size, next: 0, done: false };
-    visits.set(node, visit);
+  const found: number[][] = [];
+  let entered = 0;
+  const enter = (node: number): void => {
+    const visit = { node, order: entered, lowest: entered++, next: 0, done: false };
+    visits[node] = visit;
     open.push(visit);
     trail.push(visit);
   };
@@ -31,37 +32,43 @@ export function tangles(graph: Graph): string[][] {
     if (visit.lowest !== visit.order) return;
     const members = open.splice(open.lastIndexOf(visit));
     for (const member of members) member.done = true;
-    if (members.length > 1 || graph.get(visit.node)?.includes(visit.node))
-      found.push(members.map(({ node }) => node).toSorted());
+    if (members.length > 1 || graph[visit.node]!.includes(visit.node))
+      found.push(members.map(({ node }) => node).toSorted((a, b) => a - b));
   };
-  for (const start of graph.keys()) {
-    if (!visits.has(start)) enter(start);
+  for (let start = 0; start < graph.length; start++) {
+    if (!visits[start]) enter(start);
     for (let visit = trail.at(-1); visit; visit = trail.at(-1)) {
-      const successor = graph.get(visit.node)?.[visit.next++];
-      const seen = visits.get(successor ?? "");
+      const successor = graph[visit.node]![visit.next++];
       if (successor === undefined) leave(visit);
-      else if (!seen) enter(successor);
-      else if (!seen.done) visit.lowest = Math.min(visit.lowest, seen.order);
+      else if (!visits[successor]) enter(successor);
+      else if (!visits[successor].done) visit.lowest = Math.min(visit.lowest, visits[successor].order);
     }
   }
   return found;
 }
 
+/** The same graph with every edge turned round. */
+export function reversed(graph: Graph): Graph {
+  const predecessors = graph.map((): number[] => []);
+  graph.forEach((successors, node) => successors.forEach((successor) => predecessors[successor]!.push(node)));
+  return predecessors;
+}
+
 /** The starts, and everything that they lead to. */
-export function reachable(starts: string[], graph: Graph): string[] {
+export function reachable(starts: number[], graph: Graph): number[] {
   const seen = new Set(starts);
-  for (const node of seen) for (const successor of graph.get(node) ?? []) seen.add(successor);
+  for (const node of seen) for (const successor of graph[node]!) seen.add(successor);
   return [...seen];
 }
 
 /** Finds a shortest path to `goal` from each of `starts`, if one is near. `predecessors` is the graph reversed. */
-export function pathsTo(goal: string, starts: string[], predecessors: Graph): (start: string) => string[] | undefined {
+export function pathsTo(goal: number, starts: number[], predecessors: Graph): (start: number) => number[] | undefined {
   const towards = new Map([[goal, goal]]);
   const missing = new Set(starts);
   for (const node of towards.keys()) {
     missing.delete(node);
     if (missing.size === 0 || towards.size > SEARCH_BUDGET) break;
-    for (const predecessor of predecessors.get(node)?.slice(0, SEARCH_BUDGET) ?? []) {
+    for (const predecessor of predecessors[node]!.slice(0, SEARCH_BUDGET)) {
       if (!towards.has(predecessor)) towards.set(predecessor, node);
     }
   }

@@ -2,7 +2,7 @@ import { matchGlobs, type PathTest } from "../../src/config/globs.ts";
 import { messageOf, PawlError } from "../../src/errors.ts";
 import type { Finding } from "../../src/ratchet/model.ts";
 import type { Span } from "../../src/source/facts.ts";
-import type { Project } from "../../src/source/project.ts";
+import type { Module, Project } from "../../src/source/project.ts";
 import { isTest } from "../../src/source/roles.ts";
 import { activeRules, type ActiveRule, type Config } from "./config.ts";
 import type { Check, Hit, LintRule, SourceFile } from "./rule.ts";
@@ -15,12 +15,17 @@ export interface LintFinding extends Finding {
   sketch?: string | undefined;
 }
 
+/** By rule, the note on each of a project's modules. */
+export type Notes = Record<string, unknown[]>;
+
 /** What the rules made of the graph. The findings have no lines or file-wide exemptions yet. */
 export interface GraphVerdict {
   findings: LintFinding[];
   /** By rule, the files whose entries must be kept. */
   unsure: Record<string, string[]>;
 }
+
+const ON_GRAPH = "on the import graph";
 
 interface Prepared {
   rule: LintRule;
@@ -41,64 +46,74 @@ function findingOf(
 }
 
 /** A rule may be a team's own, so its failure names it. */
-function blame(rule: LintRule, where: string, error: unknown): PawlError {
-  return new PawlError("measurement", `the rule ${rule.name} failed ${where}: ${messageOf(error)}`);
+function blaming<T>(rule: LintRule, where: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw new PawlError("measurement", `the rule ${rule.name} failed ${where}: ${messageOf(error)}`);
+  }
 }
 
 function prepare({ rule, options }: ActiveRule): Prepared {
-  try {
+  return blaming(rule, "to start", () => {
     const check = rule.create(options);
-    if (!(rule.crossFile ? check.project : check.file))
-      throw new TypeError("`create` must return `file`, or with `crossFile` set, `project`");
+    if (!(rule.crossFile ? check.notes && check.project : check.file))
+      throw new TypeError("`create` must return `file`, or with `crossFile` set, `notes` and `project`");
     return { rule, check, excluded: matchGlobs(options.exclude ?? []) };
-  } catch (error) {
-    throw blame(rule, "to start", error);
-  }
+  });
 }
 
 /** The rules of one config, ready to run. */
 export class Linter {
-  readonly #rules: Prepared[];
+  readonly #onFiles: Prepared[];
+  readonly #onGraph: Prepared[];
 
   constructor(config: Config) {
-    this.#rules = activeRules(config).map(prepare);
+    const rules = activeRules(config).map(prepare);
+    this.#onFiles = rules.filter(({ check }) => check.file);
+    this.#onGraph = rules.filter(({ rule }) => rule.crossFile);
   }
 
   get readsGraph(): boolean {
-    return this.#rules.some(({ check }) => check.project);
+    return this.#onGraph.length > 0;
   }
 
   lintFile(file: SourceFile): LintFinding[] {
     const findings: LintFinding[] = [];
-    for (const prepared of this.#rules) {
-      try {
-        for (const hit of prepared.check.file?.(file) ?? []) {
-          findings.push({
-            ...findingOf(prepared, file.path, hit),
-            line: hit.line ?? 1,
-            content: hit.content,
-            ambiguous: hit.ambiguous,
-          });
+    for (const prepared of this.#onFiles) {
+      blaming(prepared.rule, `on ${file.path}`, () => {
+        for (const hit of prepared.check.file!(file) ?? []) {
+          const { line = 1, content, ambiguous } = hit;
+          findings.push({ ...findingOf(prepared, file.path, hit), line, content, ambiguous });
         }
-      } catch (error) {
-        throw blame(prepared.rule, `on ${file.path}`, error);
-      }
+      });
     }
     return findings;
   }
 
-  lintProject(project: Project): GraphVerdict {
+  /** Brings the notes on some modules up to date. */
+  takeNotes(notes: Notes, modules: Module[], project: Project): void {
+    for (const { rule, check } of this.#onGraph) {
+      const own = (notes[rule.name] ??= project.paths.map(() => null));
+      blaming(rule, ON_GRAPH, () => {
+        const noteOf = check.notes!(project);
+        for (const module of modules) own[project.numberOf(module.path)] = noteOf(module) ?? null;
+      });
+    }
+  }
+
+  lintProject(notes: Notes, project: Project): GraphVerdict {
     const verdict: GraphVerdict = { findings: [], unsure: {} };
-    for (const prepared of this.#rules) {
-      try {
-        const { hits = [], unsure } = prepared.check.project?.(project) ?? {};
-        if (unsure) verdict.unsure[prepared.rule.name] = unsure;
-        for (const hit of hits.filter(({ file }) => !project.modules.get(file)!.links.guessed)) {
+    for (const prepared of this.#onGraph) {
+      const { rule, check } = prepared;
+      blaming(rule, ON_GRAPH, () => {
+        const { hits = [], unsure } = check.project!(notes[rule.name]!, project) ?? {};
+        if (unsure) verdict.unsure[rule.name] = unsure;
+        for (const hit of hits) {
+          if (project.numberOf(hit.file) === undefined) throw new TypeError(`${hit.file} is no module`);
           verdict.findings.push({ ...findingOf(prepared, hit.file, hit), site: hit.site ?? -1 });
         }
-      } catch (error) {
-        throw blame(prepared.rule, "on the import graph", error);
-      }
+      });
     }
     return verdict;
   }

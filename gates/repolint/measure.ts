@@ -8,8 +8,7 @@ import { listInputs } from "./inputs.ts";
 import type { LintFinding } from "./linter.ts";
 import { unparsed } from "./rules/unparsed.ts";
 import { fileFinder, sketcher } from "./sketches.ts";
-import { STANDINGS, type Standing, type Survey } from "./survey.ts";
-import { Surveyor } from "./surveyor.ts";
+import { STANDINGS, type Standing, surveyOf, type Survey } from "./survey/survey.ts";
 
 function checkGlobs(config: Config, paths: string[]): void {
   const named = [
@@ -57,7 +56,7 @@ export async function measure(config: Config, context: GateContext): Promise<Mea
   const fileAt = fileFinder(inputs.modules);
   const edgeRules = activeRules(config).filter(({ rule }) => rule.measures === "edge");
   const sketch = sketcher(snapshot, new Set(edgeRules.map(({ rule }) => rule.name)), fileAt);
-  const survey = await new Surveyor(config, context, snapshot, inputs).survey(sketch);
+  const survey = await surveyOf({ config, context, snapshot, inputs, sketch });
 
   // With that rule off, nothing at all is said of a file that did not parse.
   const silent = new Set(config.rules[unparsed.name] ? [] : survey.unparsed);

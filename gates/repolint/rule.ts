@@ -5,7 +5,7 @@ import { PawlError } from "../../src/errors.ts";
 import type { JsonObject } from "../../src/json.ts";
 import type { Proofs } from "../../src/ratchet/settings.ts";
 import type { Facts, Span } from "../../src/source/facts.ts";
-import type { Project } from "../../src/source/project.ts";
+import type { Module, Project } from "../../src/source/project.ts";
 import type { GoModules } from "../../src/source/resolve/go-modules.ts";
 import { exceptionsSchema, type ContractRule } from "./contract.ts";
 
@@ -58,11 +58,14 @@ export interface Planted {
   files?: Record<string, string>;
 }
 
-/** A rule with its options applied. It has `file` or `project`. */
+/** A rule with its options applied. It has `file`, or else `notes` and `project`. */
 export interface Check {
   /** Must depend on the file and the options alone, since its result is cached by them. */
   file?(file: SourceFile): FileHit[];
-  project?(project: Project): ProjectVerdict;
+  /** Gives what the rule needs to know of a module, as JSON. A note is kept until its module's links or the project change. */
+  notes?(project: Project): (module: Module) => unknown;
+  /** Judges the notes of all modules, which are in the order of `project.paths`. */
+  project?(notes: unknown[], project: Project): ProjectVerdict;
   /** A fault for `pawl selfcheck` at the end of `path`, or nothing if that is no place for one. `files` are all that are judged. */
   sabotage?(site: { path: string; files: string[]; go: GoModules }): Planted | undefined;
 }
@@ -92,7 +95,7 @@ export interface LintRule<Options = JsonObject> extends RuleInfo {
   options?: z.ZodRawShape;
   /** `size` findings may be split into pieces. An `edge`'s subject is a second file. */
   measures?: "size" | "edge";
-  /** It reads the import graph, through `project`. */
+  /** It reads the import graph, through `notes` and `project`. */
   crossFile?: boolean;
   /** Globs in the options that must each match a file. */
   globs?(options: Options): string[];

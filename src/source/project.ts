@@ -14,32 +14,34 @@ export interface Module {
   targets: Resolution[];
 }
 
-/** A repository's import graph. */
-export interface Project {
-  /** Every file that was read, judged or not, in the order of their paths. */
-  modules: Map<string, Module>;
-  resolver: Resolver;
-  go: GoModules;
-}
+/** What imports are resolved against: which files there are, and what the manifests say. It holds no source. */
+export class Project {
+  /** Every file that is read, judged or not, sorted. A file's place here is its number. */
+  readonly paths: string[];
+  readonly resolver: Resolver;
+  readonly go: GoModules;
+  readonly #numbers = new Map<string, number>();
 
-/** Resolves every import. */
-export function buildProject(snapshot: Snapshot, links: Map<string, Links>, manifests: string[]): Project {
-  const paths = [...links.keys()].toSorted();
-  const dialects = paths.map((path) => dialectOf(path)!);
-  const importable = paths.filter((_, at) => dialects[at] !== "reference" && dialects[at] !== "go");
-  const resolver = new Resolver(new ProjectFiles(snapshot, importable, manifests.toSorted()));
-  const go = new GoModules(
-    snapshot,
-    paths.filter((_, at) => dialects[at] === "go"),
-    manifests,
-  );
-  for (const path of go.manifests) resolver.files.reads.set(path, snapshot.id(path));
-  const modules = new Map<string, Module>();
-  for (const [at, path] of paths.entries()) {
-    const own = links.get(path)!;
-    const language = dialects[at] === "go" ? go : resolver;
-    const targets = own.imports.map(({ specifier }) => language.resolve(specifier, path));
-    modules.set(path, { path, dialect: dialects[at]!, links: own, targets });
+  constructor(snapshot: Snapshot, paths: string[], manifests: string[]) {
+    this.paths = paths;
+    const [importable, go]: [string[], string[]] = [[], []];
+    for (const path of paths) {
+      const dialect = dialectOf(path);
+      this.#numbers.set(path, this.#numbers.size);
+      if (dialect !== "reference") (dialect === "go" ? go : importable).push(path);
+    }
+    this.resolver = new Resolver(new ProjectFiles(snapshot, importable, manifests));
+    this.go = new GoModules(snapshot, go, manifests);
+    for (const path of this.go.manifests) this.resolver.files.reads.set(path, snapshot.id(path));
   }
-  return { modules, resolver, go };
+
+  /** The number of one of `paths`. */
+  readonly numberOf = (path: string): number => this.#numbers.get(path)!;
+
+  /** A file with its imports resolved. */
+  module(path: string, links: Links): Module {
+    const dialect = dialectOf(path)!;
+    const language = dialect === "go" ? this.go : this.resolver;
+    return { path, dialect, links, targets: links.imports.map(({ specifier }) => language.resolve(specifier, path)) };
+  }
 }

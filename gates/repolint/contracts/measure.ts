@@ -7,7 +7,7 @@ import type { Config } from "../config.ts";
 import type { Inputs } from "../inputs.ts";
 import type { LintFinding } from "../linter.ts";
 import { privateWord } from "../rules/private-word.ts";
-import { STANDINGS, type Standing, type Survey } from "../survey.ts";
+import { STANDINGS, type Standing, type Survey } from "../survey/survey.ts";
 import { checkContracts } from "./run.ts";
 import { isSource } from "./sources.ts";
 

@@ -16,7 +16,7 @@ import type { LintFinding } from "../linter.ts";
 import { RULES } from "../rules.ts";
 import { privateWord } from "../rules/private-word.ts";
 import { staleException } from "../rules/stale-exception.ts";
-import { column } from "../survey.ts";
+import { column } from "../survey/survey.ts";
 import { isSource, Sources, type Answers, type Workbench } from "./sources.ts";
 import { wildcards } from "./text.ts";
 

@@ -1,8 +1,8 @@
 import { matchGlobs, type PathTest } from "../../../src/config/globs.ts";
 import { groupBy, memoize } from "../../../src/groups.ts";
-import type { Project } from "../../../src/source/project.ts";
+import type { Module } from "../../../src/source/project.ts";
 import type { Package } from "../../../src/source/resolve/packages.ts";
-import { folderOf, isBelow, joinPath, stemOf, stringsIn } from "../../../src/source/resolve/paths.ts";
+import { folderOf, isBelow, joinPath, lastSegment, stemOf, stringsIn } from "../../../src/source/resolve/paths.ts";
 import type { Resolver } from "../../../src/source/resolve/resolver.ts";
 import { CONVENTIONS, type Convention } from "./conventions.ts";
 
@@ -46,40 +46,54 @@ function conventionsOf({ dependencies }: Package): Convention[] {
   return CONVENTIONS.filter(({ packages }) => packages?.some((name) => dependencies.has(name)));
 }
 
-/** The files below any folder that a package's config files name. A tool that imports by name may scan them. */
-function scanned(own: string[], { modules }: Project): string[] {
-  const configs = own.filter((file) => /\.config\.\w+$/.test(file));
-  const folders = configs.flatMap((config) =>
-    modules.get(config)!.links.mentions.map((path) => joinPath(folderOf(config), path.replace(/^[~@]\/|\/\*.*/g, ""))),
-  );
-  return own.filter((file) => folders.some((folder) => folder !== "" && file.includes(`${folder.split("/").at(-1)}/`)));
+/** The names of the folders that a config file mentions, if its package has a tool that imports by name. */
+export function scannedFolders({ path, dialect, links }: Module, { packages }: Resolver): string[] {
+  if (dialect === "reference" || !/\.config\.\w+$/.test(path)) return [];
+  if (!conventionsOf(packages.around(folderOf(path))).some(({ scans }) => scans)) return [];
+  const folders = links.mentions.map((named) => joinPath(folderOf(path), named.replace(/^[~@]\/|\/\*.*/g, "")));
+  return folders.filter(Boolean).map(lastSegment);
 }
 
-/** The files whose exports something outside the source uses, and among them those `assumed` so for a dependency. */
-export function entryPoints(project: Project, configured: PathTest): { entries: Set<string>; assumed: string[] } {
-  const { resolver } = project;
-  const testFor = memoize((globs: string): PathTest => matchGlobs(JSON.parse(globs) as string[]));
-  const certain = resolver.files.modules.filter(configured);
-  const assumed: string[] = [];
-  for (const [owner, own] of groupBy(resolver.files.modules, (file) => resolver.packages.around(folderOf(file)))) {
-    const matchedBy = (conventions: Convention[]): string[] => {
-      const matches = testFor(JSON.stringify(conventions.flatMap(({ entries }) => entries)));
-      return own.filter((file) => {
-        const inner = owner.folder ? file.slice(owner.folder.length + 1) : file;
-        return matches(inner) || (isBelow(inner, "src") && matches(inner.slice("src/".length)));
-      });
+/** An entry point is `assumed` where it rests on a dependency's convention. */
+export type EntryKind = "certain" | "assumed";
+
+/** Tells the files whose exports something outside the source uses. */
+export class Entries {
+  readonly #resolver: Resolver;
+  readonly #configured: PathTest;
+  readonly #testFor = memoize((globs: string): PathTest => matchGlobs(JSON.parse(globs) as string[]));
+
+  readonly #filesOf: Map<Package, string[]>;
+
+  readonly #inPackage = memoize((owner: Package) => {
+    const files = new Set(published(owner, this.#filesOf.get(owner)!, this.#resolver));
+    return {
+      isCommon: this.#matcher(
+        owner,
+        CONVENTIONS.filter((convention) => !convention.packages),
+      ),
+      isAssumed: this.#matcher(owner, conventionsOf(owner)),
+      isPublished: (file: string) => files.has(file),
     };
-    const frameworks = conventionsOf(owner);
-    for (const file of [
-      ...matchedBy(CONVENTIONS.filter(({ packages }) => !packages)),
-      ...published(owner, own, resolver),
-    ])
-      certain.push(file);
-    for (const file of [
-      ...matchedBy(frameworks),
-      ...(frameworks.some(({ scans }) => scans) ? scanned(own, project) : []),
-    ])
-      assumed.push(file);
+  });
+
+  constructor(resolver: Resolver, configured: PathTest) {
+    this.#resolver = resolver;
+    this.#configured = configured;
+    this.#filesOf = groupBy(resolver.files.modules, (file) => resolver.packages.around(folderOf(file)));
   }
-  return { entries: new Set([...certain, ...assumed]), assumed };
+
+  kindOf(file: string): EntryKind | undefined {
+    const { isAssumed, isCommon, isPublished } = this.#inPackage(this.#resolver.packages.around(folderOf(file)));
+    if (isAssumed(file)) return "assumed";
+    return this.#configured(file) || isPublished(file) || isCommon(file) ? "certain" : undefined;
+  }
+
+  #matcher({ folder }: Package, conventions: Convention[]): PathTest {
+    const matches = this.#testFor(JSON.stringify(conventions.flatMap(({ entries }) => entries)));
+    return (file) => {
+      const inner = folder ? file.slice(folder.length + 1) : file;
+      return matches(inner) || (isBelow(inner, "src") && matches(inner.slice("src/".length)));
+    };
+  }
 }

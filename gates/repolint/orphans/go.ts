@@ -1,10 +1,10 @@
-import type { PathTest } from "../../src/config/globs.ts";
-import { groupBy } from "../../src/groups.ts";
-import { EVERYTHING, OWN_PACKAGE } from "../../src/source/facts.ts";
-import type { Module, Project } from "../../src/source/project.ts";
-import { folderOf } from "../../src/source/resolve/paths.ts";
-import { foreignByName, isTest } from "../../src/source/roles.ts";
-import type { ProjectHit } from "./rule.ts";
+import type { PathTest } from "../../../src/config/globs.ts";
+import { groupBy } from "../../../src/groups.ts";
+import { EVERYTHING, OWN_PACKAGE } from "../../../src/source/facts.ts";
+import type { Module } from "../../../src/source/project.ts";
+import { folderOf } from "../../../src/source/resolve/paths.ts";
+import { foreignByName, isTest } from "../../../src/source/roles.ts";
+import type { ProjectHit } from "../rule.ts";
 
 const INTERNAL = /(?:^|\/)internal\//;
 const TEST_SUPPORT =
@@ -37,8 +37,7 @@ function supportsTests({ path, links }: Module): boolean {
 }
 
 /** The exported Go functions that only this repository could call, and that its production code does not. */
-export function goOrphans({ modules, go }: Project, isEntry: PathTest): ProjectHit[] {
-  const files = [...go.packages.values()].flat().map((path) => modules.get(path)!);
+export function goOrphans(files: Module[], isEntry: PathTest): ProjectHit[] {
   const importable = files.filter(({ path, links }) => links.package !== "main" && !path.endsWith("_test.go"));
   const packagesIn = groupBy(new Set(importable.map(packageKey)), (key) => key.split("\0")[0]!);
   const callers = files.filter(({ path }) => foreignByName(path) !== "testdata");

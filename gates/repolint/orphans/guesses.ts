@@ -1,39 +1,45 @@
-import { addTo, groupBy, memoize } from "../../../src/groups.ts";
-import type { Project } from "../../../src/source/project.ts";
-import { folderOf, isBelow, joinPath, stemOf } from "../../../src/source/resolve/paths.ts";
+import { addTo, groupBy, memoize, once } from "../../../src/groups.ts";
+import { folderOf, isBelow, joinPath, lastSegment, stemOf } from "../../../src/source/resolve/paths.ts";
+import type { Resolver } from "../../../src/source/resolve/resolver.ts";
 
 const ALIAS = /^(?:\.{0,2}\/|[@~$#]+\/?)+/;
 const OUTPUT = /^(?:.*\/)?(?:dist|build|lib|out)\//;
 
-function lastSegment(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
+/** A path as an import would spell it, with no extension and no `/index`. */
+export function importPathOf(path: string): string {
+  return stemOf(path).replace(/\/index$/, "");
 }
 
 /** Finds the files that a string may mean where resolution cannot tell. It errs towards too many. */
 export class Guesses {
-  readonly #project: Project;
-  readonly #byTail = new Map<string, string[]>();
-  readonly #endingIn = memoize((tail: string) => {
-    const near = this.#byTail.get(tail.split("/").slice(-2).join("/")) ?? [];
-    return near.filter((file) => `/${stemOf(file).replace(/\/index$/, "")}`.endsWith(`/${tail}`));
+  readonly #resolver: Resolver;
+
+  /** The files by the last one and the last two segments of their import paths. */
+  readonly #byTail = once(() => {
+    const byTail = new Map<string, string[]>();
+    for (const file of this.#resolver.files.modules) {
+      const path = importPathOf(file);
+      addTo(byTail, lastSegment(path), file);
+      if (path.includes("/")) addTo(byTail, lastTwoSegments(path), file);
+    }
+    return byTail;
   });
 
-  #byFolderName: Map<string, string[]> | undefined;
+  readonly #byFolderName = once(() =>
+    groupBy(new Set(this.#resolver.files.modules.map(folderOf).flatMap(withAncestors)), lastSegment),
+  );
 
-  constructor(project: Project) {
-    this.#project = project;
-    for (const file of project.resolver.files.modules) {
-      const segments = stemOf(file)
-        .replace(/\/index$/, "")
-        .split("/");
-      addTo(this.#byTail, segments.at(-1)!, file);
-      if (segments.length > 1) addTo(this.#byTail, segments.slice(-2).join("/"), file);
-    }
+  readonly #endingIn = memoize((tail: string) =>
+    (this.#byTail().get(lastTwoSegments(tail)) ?? []).filter((file) => `/${importPathOf(file)}`.endsWith(`/${tail}`)),
+  );
+
+  constructor(resolver: Resolver) {
+    this.#resolver = resolver;
   }
 
   /** The files that an unresolved specifier may name through a bundler's alias or a build folder. */
   aliased(specifier: string): string[] {
-    const tail = stemOf(specifier.replace(/\?.*/, "").replace(ALIAS, "")).replace(/\/index$/, "");
+    const tail = importPathOf(specifier.replace(/\?.*/, "").replace(ALIAS, ""));
     const tails = [
       tail,
       tail.replace(OUTPUT, ""),
@@ -44,9 +50,9 @@ export class Guesses {
 
   /** The files that a path in a string may name: from its own folder, from one above, or by its ending. */
   mentioned(path: string, file: string): string[] {
-    const { resolver } = this.#project;
+    const resolver = this.#resolver;
     if (
-      !this.#byTail.has(lastSegment(stemOf(path).replace(/\/index$|\/$/, ""))) &&
+      !this.#byTail().has(lastSegment(stemOf(path).replace(/\/index$|\/$/, ""))) &&
       !path.includes("index") &&
       !path.startsWith("@")
     )
@@ -67,17 +73,20 @@ export class Guesses {
   /** The files that a glob in a module may load: all those below its fixed folder. */
   globbed(glob: string, file: string): string[] {
     if (glob.startsWith("!")) return [];
-    const { modules } = this.#project.resolver.files;
+    const { modules } = this.#resolver.files;
     const fixed = glob.replace(/[^/]*[*?{[(].*$/, "").replace(/\/$/, "");
     if (/^(?:\.|$)/.test(glob)) {
       const folder = joinPath(folderOf(file), fixed);
       const ending = /\*(\.[\w.]+)$/.exec(glob)?.[1] ?? "";
       return modules.filter((each) => isBelow(each, folder) && each.endsWith(ending));
     }
-    this.#byFolderName ??= groupBy(new Set(modules.map(folderOf).flatMap(withAncestors)), lastSegment);
-    const folders = this.#byFolderName.get(lastSegment(fixed).replace(ALIAS, "")) ?? [];
+    const folders = this.#byFolderName().get(lastSegment(fixed).replace(ALIAS, "")) ?? [];
     return modules.filter((each) => folders.some((folder) => isBelow(each, folder)));
   }
+}
+
+function lastTwoSegments(path: string): string {
+  return path.slice(path.lastIndexOf("/", path.lastIndexOf("/") - 1) + 1);
 }
 
 function withAncestors(folder: string): string[] {

@@ -1,112 +1,78 @@
-import type { PathTest } from "../../../src/config/globs.ts";
-import { groupBy } from "../../../src/groups.ts";
 import { EVERYTHING } from "../../../src/source/facts.ts";
-import type { Module, Project } from "../../../src/source/project.ts";
-import { folderOf, stemOf } from "../../../src/source/resolve/paths.ts";
-import { isTest } from "../../../src/source/roles.ts";
-import { entryPoints } from "./entries.ts";
-import { Guesses } from "./guesses.ts";
-import { Reach, Reexports, type FilesOf, type Want } from "./reach.ts";
-
-// Helpers for tests often live among production files, where "only tests use it" is no fault.
-const TEST_SUPPORT =
-  /(?:^|[/._-])(?:mocks?|testing|test[-_]?(?:utils?|helpers?|data)|setup[-_]?tests?|(?:vitest|jest)\.setup)[/.]/i;
+import type { Project } from "../../../src/source/project.ts";
+import { folderOf } from "../../../src/source/resolve/paths.ts";
+import { importPathOf } from "./guesses.ts";
+import { namesOf, Reach, Reexports } from "./reach.ts";
+import type { Ties } from "./ties.ts";
 
 /** The exports that production code may use, and those that tests do. */
 export interface Uses {
   live: Reach;
   tested: Reach;
   /** The files that only a framework's convention makes live. Adding a dependency must not erase their entries. */
-  assumed: string[];
+  assumed: number[];
 }
 
-function filesFinder({ resolver }: Project, guesses: Guesses): FilesOf {
-  return (specifier, importer, { file, outside } = resolver.resolve(specifier, importer)) => {
-    if (file !== undefined) return resolver.files.twins(file);
-    return outside ? [] : [undefined, ...guesses.aliased(specifier)];
-  };
-}
-
-function addImports({ path, links, targets }: Module, reach: Reach, filesOf: FilesOf): void {
-  for (let at = 0; at < links.imports.length; at++) {
-    const { specifier, names, forwards } = links.imports[at]!;
-    if (forwards || targets[at]!.outside) continue;
-    for (const file of filesOf(specifier, path, targets[at])) for (const name of names) reach.add(file, name);
-  }
-}
-
-/** A path in a string wants the export named after `#`. With none it may want any, unless imports show what is used. */
-function mentionedBy({ path, links }: Module, imported: Set<unknown>, guesses: Guesses): Want[] {
-  return links.mentions.flatMap((mention) => {
-    // A function's handler is written as `path/file.export`.
-    const [target = "", name] = mention.split(/(?!^)#|\.(?=(?:handler|main|default|\w+Handler)$)/);
-    const files = guesses.mentioned(target, path).filter((file) => file !== path);
-    return files.map((file): Want => [file, name ?? (imported.has(file) ? "default" : EVERYTHING)]);
-  });
-}
-
-/** What a module may load without naming it in an import. */
-function loadedBy(module: Module, imported: Set<unknown>, guesses: Guesses): Want[] {
-  const globbed = module.links.globs.flatMap((glob) => guesses.globbed(glob, module.path));
-  return [...mentionedBy(module, imported, guesses), ...globbed.map((file): Want => [file, EVERYTHING])];
+/** The files of a package below any folder that its config files name. */
+function scannedFiles(all: Ties[], { paths, resolver, numberOf }: Project): number[] {
+  const ownerOf = (path: string): unknown => resolver.packages.around(folderOf(path));
+  return all.flatMap(({ scans }, config) =>
+    (scans ? resolver.files.modules : [])
+      .filter((path) => scans!.some((name) => path.includes(`${name}/`)) && ownerOf(path) === ownerOf(paths[config]!))
+      .map(numberOf),
+  );
 }
 
 /**
  * A file that nothing imports may be loaded by a computed path. That is likely if code builds paths into a folder
  * of its name, or if a computed import lies above it. One elsewhere in its package may still want its default export.
  */
-function computedLoads(callers: Module[], unimported: string[], { resolver }: Project): Want[] {
-  const named = new Set(callers.flatMap(({ links }) => links.folders).filter((name) => name !== "src"));
-  const opaque = new Set(callers.filter(({ links }) => links.opaque).map(({ path }) => folderOf(path)));
+function computedLoads(callers: number[], all: Ties[], project: Project): (file: number) => string | undefined {
+  const { paths, resolver } = project;
+  const named = new Set(callers.flatMap((file) => all[file]!.folders ?? []).filter((name) => name !== "src"));
+  const opaque = new Set(callers.filter((file) => all[file]!.opaque).map((file) => folderOf(paths[file]!)));
   const owners = new Set([...opaque].map(resolver.packages.around));
-  return unimported.flatMap((file): Want[] => {
-    if (
-      named.has(
-        stemOf(file)
-          .replace(/\/index$/, "")
-          .split("/")
-          .at(-2)!,
-      )
-    )
-      return [[file, EVERYTHING]];
-    let folder = folderOf(file);
+  return (file) => {
+    if (named.has(importPathOf(paths[file]!).split("/").at(-2)!)) return EVERYTHING;
+    let folder = folderOf(paths[file]!);
     const owner = resolver.packages.around(folder);
     while (folder !== owner.folder && !opaque.has(folder)) folder = folderOf(folder);
-    return owners.has(owner) ? [[file, opaque.has(folder) ? EVERYTHING : "default"]] : [];
-  });
+    if (!owners.has(owner)) return undefined;
+    return opaque.has(folder) ? EVERYTHING : "default";
+  };
 }
 
-function importedBy(modules: Module[]): Set<unknown> {
-  const files = new Set<unknown>();
-  for (const { targets } of modules) for (const { file } of targets) files.add(file);
-  return files;
+function addWants({ wants }: Ties, reach: Reach): void {
+  for (const want of wants ?? []) for (let at = 1; at < want.length; at++) reach.add(want[0], want[at] as string);
 }
 
 /** Works out who uses each export. Whatever is in doubt counts as live. */
-export function findUses(project: Project, configured: PathTest): Uses {
-  const guesses = new Guesses(project);
-  const filesOf = filesFinder(project, guesses);
-  const reexports = new Reexports(project, filesOf);
+export function findUses(all: Ties[], project: Project): Uses {
+  const reexports = new Reexports(all);
   const [live, tested] = [new Reach(reexports), new Reach(reexports)];
-  const { entries, assumed } = entryPoints(project, configured);
-  const sides = groupBy(project.modules.values(), ({ path }) => !isTest(path) || entries.has(path));
-  const [production = [], tests = []] = [sides.get(true), sides.get(false)];
-  for (const module of production) addImports(module, live, filesOf);
-  for (const module of tests) addImports(module, tested, filesOf);
+  const files = [...all.keys()].filter((file) => !project.paths[file]!.endsWith(".go"));
+  const assumed = [...files.filter((file) => all[file]!.entry === "assumed"), ...scannedFiles(all, project)];
+  const entries = new Set([...files.filter((file) => all[file]!.entry), ...assumed]);
+  const isProduction = (file: number): boolean => all[file]!.role !== "test" || entries.has(file);
+  const production = files.filter(isProduction);
+  all.forEach((ties, file) => addWants(ties, isProduction(file) ? live : tested));
+  for (const file of entries) live.add(file, EVERYTHING);
 
-  const imported = importedBy(production);
-  const unimported = production.map(({ path }) => path).filter((path) => !imported.has(path));
-  const support = production.filter(({ path }) => TEST_SUPPORT.test(path));
-  const wants = [
-    ...[...entries].map((file): Want => [file, EVERYTHING]),
-    ...support.flatMap(({ path, links }) => links.exports.map(({ name }): Want => [path, name])),
-    ...production.flatMap((module) => loadedBy(module, imported, guesses)),
-    ...computedLoads(production, unimported, project),
-    // A file that tests name and nobody imports is their fixture.
-    ...tests
-      .flatMap((module) => loadedBy(module, imported, guesses))
-      .filter(([file]) => !imported.has(file) && !tested.touches(file!)),
-  ];
-  for (const [file, name] of wants) live.add(file, name);
+  const imported = new Set<number>();
+  for (const file of production) all[file]!.imports?.forEach((target) => imported.add(target));
+  const computed = computedLoads(production, all, project);
+  for (const file of production) {
+    const name = imported.has(file) || entries.has(file) ? undefined : computed(file);
+    if (name) live.add(file, name);
+    if (all[file]!.role === "support") for (const own of namesOf(all[file]!)) live.add(file, own);
+  }
+  all.forEach(({ loads }, caller) =>
+    loads?.forEach(([file, name]) => {
+      // A file that tests name and nobody imports is their fixture.
+      const counts = isProduction(caller) || !(imported.has(file) || tested.touches(file));
+      // A bare path may want any export, unless imports show what is used.
+      if (counts) live.add(file, name ?? (imported.has(file) ? "default" : EVERYTHING));
+    }),
+  );
   return { live, tested, assumed };
 }

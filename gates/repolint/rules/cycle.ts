@@ -1,28 +1,43 @@
-import { addTo } from "../../../src/groups.ts";
-import { isCode } from "../../../src/source/dialect.ts";
-import type { ImportFact } from "../../../src/source/facts.ts";
+import { memoize } from "../../../src/groups.ts";
+import { dialectOf, isCode } from "../../../src/source/dialect.ts";
 import type { Module, Project } from "../../../src/source/project.ts";
-import { pathsTo, reachable, tangles, type Graph } from "../graph.ts";
+import { pathsTo, reachable, reversed, tangles, type Graph } from "../graph.ts";
 import { importOf, isGo } from "../planting.ts";
 import { defineRule, type ProjectHit } from "../rule.ts";
 
 const LONGEST_SHOWN = 6;
 
-/** TypeScript drops an import of nothing but types, even without the `type` keyword. */
-function bindsOnlyTypes({ names }: ImportFact, target: Module): boolean {
-  const isType = (name: string): boolean => target.links.exports.some((each) => each.typeOnly && each.name === name);
-  return names.length > 0 && names.every(isType);
+/** What a module may load as it loads. */
+interface Note {
+  /** A re-export also lists the names that it passes on. */
+  loads: [file: number, site: number, ...forwarded: string[]][];
+  /** Its exports that are only types. */
+  types: string[];
+  guessed?: true | undefined;
 }
 
-/** The files that a module loads as it loads, each with the site of its first import. */
-function loadedBy({ links, targets }: Module, { modules }: Project): Map<string, number> {
-  const loaded = new Map<string, number>();
-  for (const [at, fact] of links.imports.entries()) {
-    const target = fact.timing === "load" ? modules.get(targets[at]!.file ?? "") : undefined;
-    if (!target || !isCode(target.dialect) || target.dialect === "dts" || loaded.has(target.path)) continue;
-    if (!(fact.forwards && bindsOnlyTypes(fact, target))) loaded.set(target.path, fact.site);
-  }
-  return loaded;
+function notes({ numberOf }: Project): (module: Module) => Note {
+  const runs = memoize((file: string) => isCode(dialectOf(file)) && dialectOf(file) !== "dts");
+  return ({ dialect, links, targets }) => {
+    const note: Note = { loads: [], types: [] };
+    if (dialect === "go") return note;
+    links.imports.forEach(({ timing, site, forwards, names }, at) => {
+      const { file } = targets[at]!;
+      if (timing === "load" && file && runs(file)) note.loads.push([numberOf(file), site, ...(forwards ? names : [])]);
+    });
+    return {
+      ...note,
+      types: links.exports.filter((fact) => fact.typeOnly).map(({ name }) => name),
+      guessed: links.guessed,
+    };
+  };
+}
+
+/** TypeScript drops a re-export of nothing but types, even without the `type` keyword. */
+function withoutTypes({ loads }: Note, all: Note[]): Note["loads"] {
+  return loads.filter(
+    (load) => load.length === 2 || load.slice(2).some((name) => !all[load[0]]!.types.includes(name as string)),
+  );
 }
 
 function describe(file: string, target: string, back: string[] | undefined, size: number): string {
@@ -31,23 +46,23 @@ function describe(file: string, target: string, back: string[] | undefined, size
   return `import cycle: ${shown}${back?.length === size ? "" : ` (in a tangle of ${size} files)`}`;
 }
 
-function hitsIn(tangle: string[], sites: Map<string, Map<string, number>>): ProjectHit[] {
-  const members = new Set(tangle);
-  const edgesOf = (file: string): [string, number][] => [...sites.get(file)!].filter(([target]) => members.has(target));
-  const importers: Graph = new Map();
-  for (const file of tangle) for (const [target] of edgesOf(file)) addTo(importers, target, file);
-  return tangle.flatMap((file) => {
-    const edges = edgesOf(file);
-    const wayBack = pathsTo(
-      file,
-      edges.map(([target]) => target),
-      importers,
-    );
-    return edges.map(([target, site]) => ({
-      file,
-      site,
-      subject: target,
-      message: describe(file, target, wayBack(target), tangle.length),
+function hitsIn(tangle: number[], loads: Note["loads"][], paths: string[]): ProjectHit[] {
+  const places = new Map(tangle.map((file, place) => [file, place]));
+  // Of several imports of one file, the first stands for all.
+  const sites = tangle.map((file) => {
+    const inside = loads[file]!.filter((load) => places.has(load[0]));
+    return new Map(inside.toReversed().map((load) => [places.get(load[0])!, load[1]]));
+  });
+  const graph: Graph = sites.map((edges) => [...edges.keys()]);
+  const importers = reversed(graph);
+  const pathAt = (place: number): string => paths[tangle[place]!]!;
+  return graph.flatMap((targets, place) => {
+    const wayBack = pathsTo(place, targets, importers);
+    return targets.map((target) => ({
+      file: pathAt(place),
+      site: sites[place]!.get(target)!,
+      subject: pathAt(target),
+      message: describe(pathAt(place), pathAt(target), wayBack(target)?.map(pathAt), tangle.length),
     }));
   });
 }
@@ -69,17 +84,15 @@ export const cycle = defineRule({
         return { fault: "a script's import cycle", append: "", files: { [other]: importOf(other, other) } };
       return { fault: "an import cycle", append: importOf(other, path), files: { [other]: importOf(path, other) } };
     },
-    project(project) {
-      const modules = [...project.modules.values()].filter(({ dialect }) => dialect !== "go");
-      const sites = new Map(modules.map((module) => [module.path, loadedBy(module, project)]));
-      const graph: Graph = new Map([...sites].map(([file, loaded]) => [file, [...loaded.keys()]]));
-      const hits = tangles(graph).flatMap((tangle) => hitsIn(tangle, sites));
-      const unparsed = modules.filter(({ links }) => links.guessed).map(({ path }) => path);
+    notes,
+    project(all: Note[], { paths }) {
+      const loads = all.map((note) => withoutTypes(note, all));
+      const graph: Graph = loads.map((own) => own.map((load) => load[0]));
+      const hits = tangles(graph).flatMap((tangle) => hitsIn(tangle, loads, paths));
+      const unparsed = [...all.keys()].filter((file) => all[file]!.guessed);
       if (unparsed.length === 0) return { hits };
       // A file that did not parse may close a cycle for anything that loads it.
-      const importers: Graph = new Map();
-      for (const [file, loaded] of graph) for (const target of loaded) addTo(importers, target, file);
-      return { hits, unsure: reachable(unparsed, importers) };
+      return { hits, unsure: reachable(unparsed, reversed(graph)).map((file) => paths[file]!) };
     },
   }),
 });

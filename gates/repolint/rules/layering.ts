@@ -125,12 +125,11 @@ export const layering = defineRule({
           }
         );
       },
-      project: ({ modules }) => ({
-        hits: [...modules.values()].flatMap((module) => {
-          const from = isCode(module.dialect) ? byPath(module.path) : undefined;
-          return from ? hitsIn(module, from) : [];
-        }),
-      }),
+      notes: () => (module) => {
+        const from = isCode(module.dialect) ? byPath(module.path) : undefined;
+        return from ? hitsIn(module, from) : [];
+      },
+      project: (notes: ProjectHit[][]) => ({ hits: notes.flat() }),
     };
   },
 });

@@ -1,11 +1,15 @@
 import { globList, matchGlobs } from "../../../src/config/globs.ts";
 import { tighterWhen } from "../../../src/ratchet/settings.ts";
-import { isCode } from "../../../src/source/dialect.ts";
 import type { ExportFact } from "../../../src/source/facts.ts";
+import type { Module } from "../../../src/source/project.ts";
+import { goOrphans } from "../orphans/go.ts";
+import { tiesReader, type Ties } from "../orphans/ties.ts";
 import { findUses } from "../orphans/uses.ts";
-import { goOrphans } from "../go-orphans.ts";
 import { isGo } from "../planting.ts";
-import { defineRule, type Planted } from "../rule.ts";
+import { defineRule, type Planted, type ProjectHit } from "../rule.ts";
+
+/** Go's packages need no guesses, so a Go file is its own note. */
+type Note = Ties & { go?: Module };
 
 function messageFor({ name, usedLocally }: ExportFact, byTests: boolean): string {
   const what = name === "default" ? "the default export" : name;
@@ -13,11 +17,6 @@ function messageFor({ name, usedLocally }: ExportFact, byTests: boolean): string
   return usedLocally
     ? `${what} is never imported; it is used in this file, so drop only the export`
     : `${what} is ${name === "default" ? "" : "exported but "}never imported`;
-}
-
-/** A type that its file uses may be part of another export's signature, which then needs it exported. */
-function isOwnAndOptional({ from, typeOnly, usedLocally }: ExportFact): boolean {
-  return from === undefined && !(typeOnly && usedLocally);
 }
 
 function sabotage({ path }: { path: string }): Planted {
@@ -41,23 +40,31 @@ export const orphan = defineRule({
   globs: ({ entry = [] }) => entry,
   create: ({ entry = [] }) => ({
     sabotage,
-    project(whole) {
-      const project =
-        whole.go.packages.size === 0
-          ? whole
-          : { ...whole, modules: new Map([...whole.modules].filter(([path]) => !isGo(path))) };
-      const uses = findUses(project, matchGlobs(entry));
-      const hits = [...project.modules.values()].flatMap(({ path, dialect, links }) =>
-        (isCode(dialect) ? links.exports : [])
-          .filter((fact) => isOwnAndOptional(fact) && !uses.live.has(path, fact.name))
-          .map((fact) => ({
-            file: path,
-            site: fact.site,
-            subject: fact.name,
-            message: messageFor(fact, uses.tested.has(path, fact.name)),
-          })),
+    notes(project) {
+      const tiesOf = tiesReader(project, matchGlobs(entry));
+      return (module): Note => (module.dialect === "go" ? { go: module } : tiesOf(module));
+    },
+    project(notes: Note[], project) {
+      const { live, tested, assumed } = findUses(notes, project);
+      const hits: ProjectHit[] = [];
+      notes.forEach(({ exports }, file) => {
+        for (const fact of exports ?? []) {
+          const { name, site, typeOnly, usedLocally } = fact;
+          // A type that its file uses may be part of another export's signature, which then needs it exported.
+          if ((typeOnly && usedLocally) || live.has(file, name)) continue;
+          hits.push({
+            file: project.paths[file]!,
+            site,
+            subject: name,
+            message: messageFor(fact, tested.has(file, name)),
+          });
+        }
+      });
+      const inGo = goOrphans(
+        notes.map(({ go }) => go).filter((module) => module !== undefined),
+        matchGlobs(entry),
       );
-      return { hits: [...hits, ...goOrphans(whole, matchGlobs(entry))], unsure: uses.assumed };
+      return { hits: [...hits, ...inGo], unsure: assumed.map((file) => project.paths[file]!) };
     },
   }),
 });

@@ -1,112 +1,95 @@
-import { matchGlobs } from "../../src/config/globs.ts";
-import type { GateContext } from "../../src/gate.ts";
-import { groupBy } from "../../src/groups.ts";
-import { canonical } from "../../src/json.ts";
-import { digest } from "../../src/repo/cache.ts";
-import { readText, type Snapshot } from "../../src/repo/snapshot.ts";
-import { dialectOf, isCode } from "../../src/source/dialect.ts";
-import { FactStore } from "../../src/source/fact-store.ts";
-import type { Facts } from "../../src/source/facts.ts";
-import { loadFacts } from "../../src/source/load-facts.ts";
-import { linksId, unpack, unpackWiring, type Wiring } from "../../src/source/packed.ts";
-import { buildProject } from "../../src/source/project.ts";
-import { foreignByPath } from "../../src/source/roles.ts";
-import { settingsOf, unanswered, type Config } from "./config.ts";
-import type { Inputs } from "./inputs.ts";
-import { Linter, type LintFinding } from "./linter.ts";
-import {
-  column,
-  loadSurvey,
-  recordsOf,
-  saveSurvey,
-  STANDINGS,
-  type FileRecord,
-  type Standing,
-  type Survey,
-} from "./survey.ts";
+import { matchGlobs } from "../../../src/config/globs.ts";
+import { groupBy, memoize, once } from "../../../src/groups.ts";
+import { readText } from "../../../src/repo/snapshot.ts";
+import { dialectOf, isCode } from "../../../src/source/dialect.ts";
+import { FactStore } from "../../../src/source/fact-store.ts";
+import type { Facts } from "../../../src/source/facts.ts";
+import { loadFacts } from "../../../src/source/load-facts.ts";
+import { linksId, unpack, unpackWiring, type Wiring } from "../../../src/source/packed.ts";
+import { Project } from "../../../src/source/project.ts";
+import { foreignByPath } from "../../../src/source/roles.ts";
+import { Linter, type LintFinding } from "../linter.ts";
+import { Notebook } from "./notebook.ts";
+import { column, manifestsOf, STANDINGS, stillHold, type Ground, type Standing, type Survey } from "./survey.ts";
 
-type Sketch = (finding: LintFinding) => string;
-type Graph = Pick<Survey, "findings" | "unsure" | "manifests">;
+type GraphPart = Pick<Survey, "findings" | "unsure" | "manifests">;
+
+/** What is remembered of one file. */
+interface FileRecord {
+  /** Empty if it could not be read. */
+  id: string;
+  /** A digest of its links. While every file's stays, so does the verdict on the graph. */
+  links: string;
+  standing: Standing;
+}
 
 const PROGRESS_EVERY = 256;
 
-/** Brings the last survey under the same settings up to date with a snapshot. */
+function recordsOf(survey: Survey | undefined): Map<string, FileRecord> {
+  const records = new Map<string, FileRecord>();
+  if (!survey?.paths) return records;
+  const [paths, ids, links] = [survey.paths.split("\0"), survey.ids.split("\0"), survey.links.split("\0")];
+  for (let at = 0; at < paths.length; at++) {
+    records.set(paths[at]!, { id: ids[at]!, links: links[at]!, standing: survey.standings[at] as Standing });
+  }
+  return records;
+}
+
+function standings({ config, snapshot, inputs }: Ground): (path: string, facts: Facts) => Standing {
+  const included = matchGlobs(config.include ?? ["."]);
+  const excluded = matchGlobs(config.exclude ?? []);
+  const foreign = foreignByPath(snapshot, inputs.attributes);
+  return (path, { origin }) => {
+    if (!isCode(dialectOf(path))) return "l";
+    return !included(path) || excluded(path) ? "e" : ((foreign(path) ?? origin ?? "judged")[0] as Standing);
+  };
+}
+
+/** Brings a survey up to date, and redoes only what the edits since then touched. */
 export class Surveyor {
-  readonly #config: Config;
-  readonly #context: GateContext;
-  readonly #snapshot: Snapshot;
-  readonly #inputs: Inputs;
-  /** A digest of the manifests' names. */
-  readonly #listing: string;
+  readonly #ground: Ground;
+  readonly #name: string;
   readonly #store: FactStore;
   readonly #linter: Linter;
   readonly #records = new Map<string, FileRecord>();
   /** The files whose facts this run has seen. */
   readonly #loaded = new Map<string, Wiring>();
 
-  constructor(config: Config, context: GateContext, snapshot: Snapshot, inputs: Inputs) {
-    this.#config = config;
-    this.#context = context;
-    this.#snapshot = snapshot;
-    this.#inputs = inputs;
-    this.#listing = digest(column(inputs.manifests));
-    this.#store = new FactStore(context.cache);
-    this.#linter = new Linter(config);
+  /** `name` stands for the root and the settings. */
+  constructor(ground: Ground, name: string) {
+    this.#ground = ground;
+    this.#name = name;
+    this.#store = new FactStore(ground.context.cache);
+    this.#linter = new Linter(ground.config);
   }
 
-  async survey(sketch: Sketch): Promise<Survey> {
-    const { root, view } = this.#context;
-    const { attributes } = this.#inputs;
-    const cache = this.#context.cache.within("repolint");
-    const name = digest(
-      canonical([root, settingsOf(this.#config), unanswered(this.#config), attributes, attributes.map(this.#idOf)]),
-    );
-    // A base rarely moves, so it has a survey of its own. When it has moved, the head's is the nearer start.
-    const own = view === "base" ? `${name}-base` : name;
-    const kept = loadSurvey(cache, own);
-    if (kept && this.#isCurrent(kept)) return kept;
-    const survey = await this.#revise((own === name ? undefined : loadSurvey(cache, name)) ?? kept, sketch);
-    this.#store.save(() => new Set(survey.ids.split("\0")));
-    if (view !== "trial") saveSurvey(cache, own, survey);
-    return survey;
-  }
-
-  readonly #idOf = (path: string): string => this.#snapshot.id(path) ?? "unread";
-
-  #sameManifests({ manifests }: Survey): boolean {
-    return manifests.listing === this.#listing && manifests.reads.every(([path, id]) => this.#idOf(path) === id);
-  }
-
-  #isCurrent(survey: Survey): boolean {
-    const { modules } = this.#inputs;
-    return (
-      survey.paths === column(modules) && survey.ids === column(modules.map(this.#idOf)) && this.#sameManifests(survey)
-    );
-  }
-
-  async #revise(last: Survey | undefined, sketch: Sketch): Promise<Survey> {
-    const { modules } = this.#inputs;
+  async revise(last: Survey | undefined): Promise<Survey> {
+    const { modules } = this.#ground.inputs;
     const before = recordsOf(last);
-    const fresh = await this.#lintChanged(before, sketch);
+    const fresh = await this.#lintChanged(before);
     const changed = new Map(this.#loaded);
     const isKept = (file: string): boolean => this.#records.has(file) && !changed.has(file);
-    const earlier = groupBy(
-      last ? [...last.findings, ...(JSON.parse(last.exempt) as LintFinding[])] : [],
-      ({ site }) => site !== undefined,
-    );
-    const sameLinks = [...changed.keys()].every((path) => before.get(path)?.links === this.#records.get(path)!.links);
-    const sameGraph = last && sameLinks && before.size === modules.length && this.#sameManifests(last);
-    const graph = sameGraph ? { ...last, findings: earlier.get(true) ?? [] } : await this.#lintGraph();
-    const findings = [...(earlier.get(false) ?? []).filter(({ file }) => isKept(file)), ...fresh, ...graph.findings];
     const broken = [...changed].flatMap(([path, { links }]) => (links.guessed ? [path] : []));
     const unparsed = [...(last?.unparsed.filter(isKept) ?? []), ...broken];
+    const earlier = groupBy(last ? [...last.findings, ...(JSON.parse(last.exempt) as LintFinding[])] : [], ({ site }) =>
+      site === undefined ? "file" : "graph",
+    );
+    const [inFiles = [], inGraph = []] = [earlier.get("file"), earlier.get("graph")];
+    const sameLinks = [...changed.keys()].every((path) => before.get(path)?.links === this.#records.get(path)!.links);
+    const sameGraph = last && sameLinks && before.size === modules.length && stillHold(last.manifests, this.#ground);
+    const graph = sameGraph ? { ...last, findings: inGraph } : await this.#lintGraph(new Set(unparsed), inGraph);
+    const findings = [...inFiles.filter(({ file }) => isKept(file)), ...fresh, ...graph.findings];
+    this.#store.save(() => new Set(Array.from(this.#records.values(), ({ id }) => id)));
     return { ...graph, ...this.#columns(), ...this.#sortOut(findings), paths: column(modules), unparsed };
   }
 
   #columns(): Pick<Survey, "ids" | "links" | "standings"> {
-    const records = this.#inputs.modules.map((path) => this.#records.get(path)!);
-    const standings = records.map(({ standing }) => standing).join("");
-    return { ids: column(records.map(({ id }) => id)), links: column(records.map(({ links }) => links)), standings };
+    const records = this.#ground.inputs.modules.map((path) => this.#records.get(path)!);
+    return {
+      ids: column(records.map(({ id }) => id)),
+      links: column(records.map(({ links }) => links)),
+      standings: records.map(({ standing }) => standing).join(""),
+    };
   }
 
   /** Gives the graph's findings their lines, and sets the exempt findings apart. */
@@ -125,28 +108,30 @@ export class Surveyor {
 
   /** Yields the files that changed, and carries over the records of the others on the way. */
   *#changed(before: Map<string, FileRecord>): Generator<string> {
-    const { modules } = this.#inputs;
+    const { inputs, snapshot, context } = this.#ground;
+    const { modules } = inputs;
     for (let at = 0; at < modules.length; at++) {
       const path = modules[at]!;
       const known = before.get(path);
-      if (known && known.id === this.#snapshot.id(path)) this.#records.set(path, known);
+      if (known && known.id === snapshot.id(path)) this.#records.set(path, known);
       else {
-        if (at % PROGRESS_EVERY === 0) this.#context.progress(`repolint: reading file ${at + 1} of ${modules.length}`);
+        if (at % PROGRESS_EVERY === 0) context.progress(`repolint: reading file ${at + 1} of ${modules.length}`);
         yield path;
       }
     }
   }
 
-  async #lintChanged(before: Map<string, FileRecord>, sketch: Sketch): Promise<LintFinding[]> {
+  async #lintChanged(before: Map<string, FileRecord>): Promise<LintFinding[]> {
+    const { snapshot, sketch } = this.#ground;
     const findings: LintFinding[] = [];
-    let standingOf: ((path: string, facts: Facts) => Standing) | undefined;
-    await loadFacts(this.#changed(before), this.#snapshot, this.#store, (path, id = "", packed) => {
+    const standingOf = once(() => standings(this.#ground));
+    await loadFacts(this.#changed(before), snapshot, this.#store, (path, id = "", packed) => {
       const facts = unpack(packed);
-      const standing = (standingOf ??= this.#standings())(path, facts);
+      const standing = standingOf()(path, facts);
       // The standing is part of it, since the graph's findings carry their file's exemption.
       this.#records.set(path, { id, standing, links: standing + linksId(packed) });
       this.#loaded.set(path, { links: facts.links, sites: facts.sites });
-      const text = (): string => (facts.failure ? "" : (readText(this.#snapshot, path) ?? ""));
+      const text = (): string => (facts.failure ? "" : (readText(snapshot, path) ?? ""));
       for (const finding of standing === "l" ? [] : this.#linter.lintFile({ path, facts, text })) {
         // Every run compares these with the baseline, and should not have to read their files for it.
         if (finding.ambiguous && !finding.exemption && standing === "j") finding.sketch = sketch(finding);
@@ -156,29 +141,42 @@ export class Surveyor {
     return findings;
   }
 
-  #standings(): (path: string, facts: Facts) => Standing {
-    const { include = ["."], exclude = [] } = this.#config;
-    const included = matchGlobs(include);
-    const excluded = matchGlobs(exclude);
-    const foreign = foreignByPath(this.#snapshot, this.#inputs.attributes);
-    return (path, { origin }) => {
-      if (!isCode(dialectOf(path))) return "l";
-      return !included(path) || excluded(path) ? "e" : ((foreign(path) ?? origin ?? "judged")[0] as Standing);
-    };
-  }
-
-  async #lintGraph(): Promise<Graph> {
-    const listing = this.#listing;
-    if (!this.#linter.readsGraph) return { findings: [], unsure: {}, manifests: { listing, reads: [] } };
-    const unchanged = this.#inputs.modules.filter((path) => !this.#loaded.has(path));
-    await loadFacts(unchanged, this.#snapshot, this.#store, (path, _, packed) =>
+  #loadWiring(paths: string[]): Promise<void> {
+    const missing = new Set(paths.filter((path) => !this.#loaded.has(path)));
+    return loadFacts(missing, this.#ground.snapshot, this.#store, (path, _, packed) =>
       this.#loaded.set(path, unpackWiring(packed)),
     );
-    this.#context.progress("repolint: following imports");
-    const links = new Map([...this.#loaded].map(([path, facts]) => [path, facts.links]));
-    const project = buildProject(this.#snapshot, links, this.#inputs.manifests);
-    const reads = (): [string, string][] =>
-      [...project.resolver.files.reads].map(([path, id]) => [path, id ?? "unread"]);
-    return { ...this.#linter.lintProject(project), manifests: { listing, reads: reads() } };
   }
+
+  async #lintGraph(unparsed: Set<string>, earlier: LintFinding[]): Promise<GraphPart> {
+    const { snapshot, inputs, context } = this.#ground;
+    if (!this.#linter.readsGraph) return { findings: [], unsure: {}, manifests: manifestsOf(this.#ground, []) };
+    const paths = inputs.modules.toSorted();
+    const notebook = new Notebook(
+      this.#ground,
+      this.#name,
+      paths,
+      paths.map((path) => this.#records.get(path)!.links),
+    );
+    await this.#loadWiring(notebook.stale);
+    context.progress("repolint: following imports");
+    const project = new Project(snapshot, paths, inputs.manifests);
+    const modules = notebook.stale.map((path) => project.module(path, this.#loaded.get(path)!.links));
+    this.#linter.takeNotes(notebook.notes, modules, project);
+    const { findings: all, unsure } = this.#linter.lintProject(notebook.notes, project);
+    const findings = all.filter(({ file }) => !unparsed.has(file));
+    await this.#loadWiring(placeLike(earlier, findings).map(({ file }) => file));
+    return { findings, unsure, manifests: notebook.close(project.resolver.files.reads.keys()) };
+  }
+}
+
+/** Gives findings the lines of earlier ones at the same site, which saves loading their files' facts. Returns the rest. */
+function placeLike(earlier: LintFinding[], findings: LintFinding[]): LintFinding[] {
+  const byFile = groupBy(earlier, ({ file }) => file);
+  const sitesIn = memoize((file: string) => new Map(byFile.get(file)?.map((finding) => [finding.site, finding])));
+  return findings.filter((finding) => {
+    const known = sitesIn(finding.file).get(finding.site);
+    if (known) [finding.line, finding.content] = [known.line, known.content];
+    return !known;
+  });
 }

@@ -9,6 +9,11 @@ export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
+/** The name at the end of a path. */
+export function lastSegment(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
 /** A path from the root, given one from a folder. It starts with `..` if it leaves the root. */
 export function joinPath(folder: string, relative: string): string {
   let base = folder;
