@@ -74,8 +74,13 @@ function judgeRule(entries: Entry[], findings: Finding[], matcher: Matcher, obse
         };
     }
   }
+  for (const pair of measured)
+    if (!pair.finding && pair.pieces.length === 0 && observation.mayHide?.(pair.entry)) unseen.add(pair);
   return [
-    ...judgePairs(measured, rule),
+    ...judgePairs(
+      measured.filter((pair) => !unseen.has(pair)),
+      rule,
+    ),
     ...[...unseen].map(({ entry }): Movement => ({ change: "same", needs: "nothing", entry })),
     ...[...free].map((finding): Movement => ({
       change: "new",

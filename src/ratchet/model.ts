@@ -110,7 +110,9 @@ export interface Observation<F extends Finding = Finding> {
   /** The files that were judged, before any narrowing. */
   files?: string[];
   /** The files that are exempt by their own content or place rather than by a setting, each with why. */
-  exemptFiles?: Map<string, string>;
+  exemptFiles?: Pick<Map<string, string>, "get" | "has" | "keys">;
+  /** Whether an entry that nothing matches may live on where this run could not look. It is then kept. */
+  mayHide?(entry: Entry): boolean;
   /** Whether this run would have found that key. Only such entries can be gone. */
   inScope(key: Key): boolean;
   /** A sketch of the finding's content. It is asked for only when something moved. */
