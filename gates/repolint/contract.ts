@@ -41,7 +41,7 @@ export interface Contract<Options> {
 
 /** A rule that reads whichever files it needs. Its schemas are built and its code is loaded only when it is on. */
 export interface ContractRule<Options = JsonObject> extends RuleInfo {
-  shape(): z.ZodRawShape;
+  options(): z.ZodRawShape;
   /** Its findings count in generated, vendored and excluded files too. */
   everywhere?: boolean;
   /** The commands and the files outside the snapshot that the options name. */
@@ -49,12 +49,12 @@ export interface ContractRule<Options = JsonObject> extends RuleInfo {
   load(): Promise<Contract<Options>>;
 }
 
-/** The options of a contract rule, given its `shape`. */
+/** The options of a contract rule, given the function that builds their schemas. */
 export type OptionsOf<Shape extends () => z.ZodRawShape> = z.output<z.ZodObject<ReturnType<Shape>>>;
 
 /** Checks a rule's code against its schemas. */
 export function defineContract<Shape extends () => z.ZodRawShape>(
-  rule: Omit<ContractRule<OptionsOf<Shape>>, "shape"> & { shape: Shape },
+  rule: Omit<ContractRule<OptionsOf<Shape>>, "options"> & { options: Shape },
 ): ContractRule {
   return rule as ContractRule<unknown>;
 }
@@ -66,19 +66,21 @@ export interface Exception extends JsonObject {
   reason: string;
 }
 
-/** The `except` option, which every contract rule has. */
-export function exceptionsSchema(): z.ZodType {
+function exceptionSchema() {
   const error = "an exception needs a reason";
   return z
-    .array(
-      z
-        .strictObject({
-          match: z.string().min(1).optional(),
-          files: globList().min(1).optional(),
-          reason: z.string({ error }).trim().min(1, { error }),
-        })
-        .refine(({ match, files }) => match ?? files, "an exception needs `match`, `files` or both"),
-    )
+    .strictObject({
+      match: z.string().min(1).optional().describe("A finding's subject or plain name, in which `*` is any text."),
+      files: globList().min(1).optional().describe("The files in which it holds."),
+      reason: z.string({ error }).trim().min(1, { error }).describe("Why the finding may stand."),
+    })
+    .refine(({ match, files }) => match ?? files, "an exception needs `match`, `files` or both");
+}
+
+/** The `except` option, which every contract rule has. */
+export function exceptionsSchema() {
+  return z
+    .array(z.lazy(exceptionSchema))
     .optional()
     .describe("Findings that may stand, as `{ match, files, reason }`. One that matches nothing fails.");
 }

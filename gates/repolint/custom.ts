@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { messageOf, PawlError } from "../../src/errors.ts";
 import type { GateContext } from "../../src/gate.ts";
-import { digest } from "../../src/repo/cache.ts";
+import { digest, type Cache } from "../../src/repo/cache.ts";
 import { readText, type Snapshot } from "../../src/repo/snapshot.ts";
 import { ProjectFiles } from "../../src/source/resolve/files.ts";
 import { folderOf, joinPath } from "../../src/source/resolve/paths.ts";
@@ -34,9 +34,13 @@ function hashesIn(snapshot: Snapshot): (module: string) => string | undefined {
     modules.includes(module) ? digest(JSON.stringify(sourcesOf(module, snapshot, resolver))).slice(0, 16) : undefined;
 }
 
-async function importRule(name: string, module: string, { root, cache }: GateContext): Promise<LintRule> {
+/** Loads a custom rule from the disk. */
+export async function importRule(name: string, module: string, root: string, cache?: Cache): Promise<LintRule> {
   const { createJiti } = await import("jiti");
-  const jiti = createJiti(join(root, module), { fsCache: cache.within("modules").folder, moduleCache: false });
+  const jiti = createJiti(join(root, module), {
+    fsCache: cache?.within("modules").folder ?? false,
+    moduleCache: false,
+  });
   const refuse = (cause: string): PawlError => new PawlError("config", `the custom rule ${name} in ${module} ${cause}`);
   const rule = await jiti
     .import<Partial<LintRule> | undefined>(join(root, module), { default: true })
@@ -63,7 +67,7 @@ export async function prepareCustom(config: Config, context: GateContext): Promi
       throw new PawlError("config", `the custom rule ${name} needs ${settings.module}, which is missing or ignored`);
     prepared.custom[name] = { ...settings, hash };
     if (context.view === "base" || hashOnDisk(settings.module) !== hash) continue;
-    prepared.loaded.set(name, await importRule(name, settings.module, context));
+    prepared.loaded.set(name, await importRule(name, settings.module, context.root, context.cache));
   }
   return prepared;
 }

@@ -4,12 +4,10 @@ import type { Rule } from "../../src/ratchet/model.ts";
 import { dialectOf, isCode } from "../../src/source/dialect.ts";
 import { activeRules, configProofs, configSchema, recallConfig, settingsOf, type Config } from "./config.ts";
 import { activeContracts, hasExceptions } from "./contracts.ts";
-import { explain } from "./explain.ts";
 import { listInputs } from "./inputs.ts";
 import { measure } from "./measure.ts";
 import type { LintRule, RuleInfo } from "./rule.ts";
 import { staleException } from "./rules/stale-exception.ts";
-import { sabotages } from "./sabotage.ts";
 
 const FIRST_SECTION = `{
   "rules": {
@@ -64,11 +62,17 @@ export function repolint(): Gate<Config> {
     proofs: configProofs(),
     recall: (settings, current) => recallConfig(settings, current, schema),
     measure,
-    sabotages,
+    sabotages: async (...given) => (await import("./sabotage.ts")).sabotages(...given),
     async detect(context) {
       const { modules } = listInputs(await context.snapshot());
       return modules.some((path) => isCode(dialectOf(path))) ? FIRST_SECTION : undefined;
     },
-    subcommands: [{ usage: "explain [rule]", summary: "say what a rule wants and how to fix a finding", run: explain }],
+    subcommands: [
+      {
+        usage: "explain [rule]",
+        summary: "say what a rule wants and how to fix a finding",
+        run: async (...given) => (await import("./explain.ts")).explain(...given),
+      },
+    ],
   };
 }

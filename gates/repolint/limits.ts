@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { globList, matchGlobs } from "../../src/config/globs.ts";
+import { once } from "../../src/groups.ts";
 import { sameJson } from "../../src/json.ts";
 import { tighterWhen, type Proof, type Proofs } from "../../src/ratchet/settings.ts";
 import { LINE, type Span } from "../../src/source/facts.ts";
@@ -14,25 +15,38 @@ interface Counting {
   skipBlankLines: boolean;
 }
 
+const slackOption = once(() =>
+  z.int().min(0).default(0).describe("How far a baselined value may rise and still pass."),
+);
+
+const overridesOption = once(() =>
+  z
+    .array(
+      z.lazy(() =>
+        z.strictObject({
+          files: globList().min(1).describe("The files that have this limit."),
+          limit: z.int().min(1).describe("Their limit."),
+        }),
+      ),
+    )
+    .optional()
+    .describe("Other limits for some files, as `{ files, limit }`. The last match wins."),
+);
+
 /** The options of a rule with a limit. */
 export function limitOptions(limit: number) {
   return {
     limit: z.int().min(1).default(limit).describe("The highest value that is no finding."),
-    slack: z.int().min(0).default(0).describe("How far a baselined value may rise and still pass."),
-    overrides: z
-      .array(z.strictObject({ files: globList().min(1), limit: z.int().min(1) }))
-      .optional()
-      .describe("Other limits for some files, as `{ files, limit }`. The last match wins."),
+    slack: slackOption(),
+    overrides: overridesOption(),
   };
 }
 
 /** The options of a rule that counts lines. */
-export function countingOptions() {
-  return {
-    skipComments: z.boolean().default(false).describe("Leave out lines that hold only a comment."),
-    skipBlankLines: z.boolean().default(false).describe("Leave out blank lines."),
-  };
-}
+export const countingOptions = once(() => ({
+  skipComments: z.boolean().default(false).describe("Leave out lines that hold only a comment."),
+  skipBlankLines: z.boolean().default(false).describe("Leave out blank lines."),
+}));
 
 /** No file's limit rose if each override kept its place and did not rise, was added below all, or left from above all. */
 const overridesTighter: Proof = (_from, _to, holders) => {

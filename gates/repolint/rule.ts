@@ -2,6 +2,7 @@ import * as z from "zod";
 import { problemsOf, unknownKeyMessage } from "../../src/config/explain.ts";
 import { globList } from "../../src/config/globs.ts";
 import { PawlError } from "../../src/errors.ts";
+import { once } from "../../src/groups.ts";
 import type { JsonObject } from "../../src/json.ts";
 import type { Proofs } from "../../src/ratchet/settings.ts";
 import type { Facts, Span } from "../../src/source/facts.ts";
@@ -91,8 +92,8 @@ export interface RuleInfo {
 
 /** A rule on one file's facts, or on the import graph. */
 export interface LintRule<Options = JsonObject> extends RuleInfo {
-  /** Its options, each described. `exclude` is added to every rule, and an option named `slack` is the ratchet's. */
-  options?: z.ZodRawShape;
+  /** Its options, or a function that builds them when it is on. `exclude` is added to every rule, and an option named `slack` is the ratchet's. */
+  options?: z.ZodRawShape | (() => z.ZodRawShape);
   /** `size` findings may be split into pieces. An `edge`'s subject is a second file. */
   measures?: "size" | "edge";
   /** It reads the import graph, through `notes` and `project`. */
@@ -102,18 +103,28 @@ export interface LintRule<Options = JsonObject> extends RuleInfo {
   create(options: Options): Check;
 }
 
+/** The first sentence of what a rule wants. */
+export function summaryOf({ wants }: Pick<RuleInfo, "wants">): string {
+  return wants.split(/(?<=\.) /)[0]!;
+}
+
 /** Infers a rule's options from their schemas. */
 export function defineRule<Shape extends z.ZodRawShape>(
-  rule: Omit<LintRule<z.output<z.ZodObject<Shape>>>, "options"> & { options?: Shape },
+  rule: Omit<LintRule<z.output<z.ZodObject<Shape>>>, "options"> & { options?: Shape | (() => Shape) },
 ): LintRule {
   return rule as LintRule<unknown>;
 }
 
+const excludeOption = once(() => globList().optional().describe("Files that this rule leaves alone."));
+
 /** All of a rule's options, as the config spells them. */
 export function optionsSchema(rule: LintRule | ContractRule): z.ZodObject {
-  const exclude = globList().optional().describe("Files that this rule leaves alone.");
-  const own = "shape" in rule ? { ...rule.shape(), except: exceptionsSchema() } : rule.options;
-  const schema = z.strictObject({ ...own, exclude });
+  const own = typeof rule.options === "function" ? rule.options() : rule.options;
+  const schema = z.strictObject({
+    ...own,
+    ...("load" in rule && { except: exceptionsSchema() }),
+    exclude: excludeOption(),
+  });
   const { needsOneOf } = rule;
   return needsOneOf
     ? schema.refine((given) => needsOneOf.some((name) => name in given), `needs ${needsOneOf.join(" or ")}`)

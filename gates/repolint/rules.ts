@@ -1,3 +1,4 @@
+import { CONTRACTS } from "./contracts.ts";
 import type { LintRule, RuleInfo } from "./rule.ts";
 import { banner } from "./rules/banner.ts";
 import { commentedCode } from "./rules/commented-code.ts";
@@ -34,3 +35,6 @@ export const RULES: LintRule[] = [
   layering,
   unparsed,
 ];
+
+/** Every rule that `rules` in the config may name. */
+export const NAMED_RULES = [...RULES, ...CONTRACTS];

@@ -53,5 +53,5 @@ export async function sabotages(
   const go = new GoModules(snapshot, [], listInputs(snapshot).manifests);
   const own = activeRules(config).flatMap((active) => sabotagesOf(active, hosts, snapshot, go));
   if (!needsContracts(config.rules)) return own;
-  return [...own, ...(await (await import("./contracts/run.ts")).contractSabotages(config, context, hosts))];
+  return [...own, ...(await (await import("./contracts/sabotage.ts")).contractSabotages(config, context, hosts))];
 }

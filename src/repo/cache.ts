@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** A hash of the sources and the lock file, put in by the bundler. */
@@ -16,20 +16,36 @@ function sealOf(name: string, body: Uint8Array): string {
   return digest(PAWL_BUILD + name + digest(body));
 }
 
+function remove(path: string): void {
+  try {
+    rmSync(path, { force: true, recursive: true });
+  } catch {
+    // A cache that cannot be written cannot be pruned either.
+  }
+}
+
 /**
  * A folder of results that can be made again. Each file is sealed with its name, its content and this build,
- * so a damaged or foreign one reads as absent. A cache that cannot be written is only slower.
+ * so a damaged, half-written or foreign one reads as absent. A cache that cannot be written is only slower.
  */
 export class Cache {
   readonly folder: string;
+  /** Shared with the caches within this one. */
+  readonly #state: { isClosed: boolean };
 
-  constructor(folder: string) {
+  constructor(folder: string, state = { isClosed: false }) {
     this.folder = folder;
+    this.#state = state;
   }
 
   /** A cache in a subfolder. */
   within(name: string): Cache {
-    return new Cache(join(this.folder, name));
+    return new Cache(join(this.folder, name), this.#state);
+  }
+
+  /** From now on this process writes nothing to any part of the cache. */
+  closeToWrites(): void {
+    this.#state.isClosed = true;
   }
 
   readText(name: string): string | undefined {
@@ -48,14 +64,15 @@ export class Cache {
   }
 
   writeText(name: string, text: string): void {
+    if (this.#state.isClosed) return;
     const path = join(this.folder, name);
     const body = Buffer.from(text);
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      writeFileSync(`${path}.${process.pid}`, Buffer.concat([Buffer.from(sealOf(name, body)), body]));
-      renameSync(`${path}.${process.pid}`, path);
+      writeFileSync(path, Buffer.concat([Buffer.from(sealOf(name, body)), body]));
     } catch {
-      // The next run computes it again.
+      // A full disk gets its room back, and the next run computes it again.
+      remove(path);
     }
   }
 
@@ -68,7 +85,7 @@ export class Cache {
     try {
       const paths = readdirSync(this.folder).map((name) => join(this.folder, name));
       const aged = paths.map((path) => ({ path, time: statSync(path).mtimeMs })).toSorted((a, b) => b.time - a.time);
-      for (const { path } of aged.slice(count)) rmSync(path, { force: true });
+      for (const { path } of aged.slice(count)) remove(path);
     } catch {
       // Another run is pruning too.
     }

@@ -3,6 +3,7 @@ import { delimiter, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
 import { PawlError } from "../errors.ts";
+import { onInterrupt } from "./interrupts.ts";
 
 /** A command from the config. */
 export interface CommandSpec {
@@ -33,14 +34,21 @@ interface Watch {
 const DEFAULT_TIMEOUT = 600;
 const MOST_OUTPUT = 256 * 1024 * 1024;
 const SHOWN_LINES = 30;
-const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** The members of the config that make a `CommandSpec`. */
 export function commandShape() {
   const error = 'a command is an array of arguments, such as ["npm", "test"]; no shell runs it';
   return {
-    command: z.array(z.string(), { error }).min(1, { error }),
-    timeout: z.number().positive().max(86_400).optional(),
+    command: z
+      .array(z.string(), { error })
+      .min(1, { error })
+      .describe("A program and its arguments. No shell runs it."),
+    timeout: z
+      .number()
+      .positive()
+      .max(86_400)
+      .optional()
+      .describe(`Seconds after which the command is ended. By default ${DEFAULT_TIMEOUT}.`),
   };
 }
 
@@ -83,11 +91,7 @@ export async function runCommand(spec: CommandSpec, root: string, watch?: Watch)
     killTree(child, spawn.sync);
   };
   // The command has a process group of its own, which a Ctrl-C does not reach.
-  const onSignal = (signal: NodeJS.Signals): void => {
-    stop("was interrupted");
-    process.kill(process.pid, signal);
-  };
-  for (const signal of FORWARDED) process.once(signal, onSignal);
+  const release = onInterrupt(() => stop("was interrupted"));
   watch?.signal.addEventListener("abort", () => stop("was stopped"));
   for (const name of ["stdout", "stderr"] as const) {
     child[name]!.setEncoding((name === "stdout" && spec.encoding) || "utf8").on("data", (chunk: string) => {
@@ -106,7 +110,7 @@ export async function runCommand(spec: CommandSpec, root: string, watch?: Watch)
     child.on("close", (...ended) => done(ended)),
   );
   clearTimeout(timer);
-  for (const each of FORWARDED) process.off(each, onSignal);
+  release();
   if (failure === undefined && code !== null) return { code, ...output };
   throw new PawlError(
     "measurement",

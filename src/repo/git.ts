@@ -13,6 +13,21 @@ function failure(args: string[], detail: string): PawlError {
   return new PawlError("git", `git ${args[0]} failed: ${detail.trim()}`);
 }
 
+function linesOf(names: string[]): string {
+  return `${names.join("\n")}\n`;
+}
+
+/** Splits what `git cat-file --batch` printed. */
+function objectsIn(output: Buffer, names: string[]): (Buffer | undefined)[] {
+  let at = 0;
+  return names.map(() => {
+    const start = output.indexOf("\n", at) + 1;
+    const size = /^\w+ \w+ (\d+)\n$/.exec(output.toString("utf8", at, start))?.[1];
+    at = size === undefined ? start : start + Number(size) + 1;
+    return size === undefined ? undefined : output.subarray(start, at - 1);
+  });
+}
+
 /** Runs git in one folder. It takes no optional locks, and its messages are in English. */
 export class Git {
   readonly #options;
@@ -57,14 +72,19 @@ export class Git {
 
   /** The contents of objects, in the order asked for. A missing one is `undefined`. */
   objects(names: string[]): (Buffer | undefined)[] {
+    return names.length === 0 ? [] : objectsIn(this.bytes(["cat-file", "--batch"], linesOf(names)), names);
+  }
+
+  /** The same, without ever holding an object of more than `limit` bytes. */
+  objectsUpTo(limit: number, names: string[]): (Buffer | "too large" | undefined)[] {
     if (names.length === 0) return [];
-    const output = this.bytes(["cat-file", "--batch"], `${names.join("\n")}\n`);
-    let at = 0;
-    return names.map(() => {
-      const start = output.indexOf("\n", at) + 1;
-      const size = /^\w+ \w+ (\d+)\n$/.exec(output.toString("utf8", at, start))?.[1];
-      at = size === undefined ? start : start + Number(size) + 1;
-      return size === undefined ? undefined : output.subarray(start, at - 1);
-    });
+    const input = linesOf(names);
+    // Sizes cost a call of their own, so they are asked for only if the contents overflow.
+    const { status, stdout } = spawnSync("git", ["cat-file", "--batch"], { ...this.#options, input, maxBuffer: limit });
+    if (status === 0 && stdout.length <= limit) return objectsIn(stdout, names);
+    const sizes = this.bytes(["cat-file", "--batch-check=%(objectsize)"], input).toString().split("\n");
+    const isLarge = (at: number): boolean => Number(sizes[at]) > limit;
+    const small = this.objects(names.filter((_, at) => !isLarge(at))).toReversed();
+    return names.map((_, at) => (isLarge(at) ? "too large" : small.pop()));
   }
 }

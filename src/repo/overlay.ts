@@ -17,6 +17,7 @@ export function overlay(under: Snapshot, edits: Edits): Snapshot {
       ...written.map(({ path }) => path).filter(wanted),
     ],
     id: (path) => (contents.has(path) ? written.find((content) => content.path === path)?.id : under.id(path)),
+    unlisted: (path) => (contents.has(path) ? undefined : under.unlisted?.(path)),
     read: (paths) => under.read(paths).map((content) => contents.get(content.path) ?? content),
   };
 }

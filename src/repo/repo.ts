@@ -41,9 +41,15 @@ function gitEnvironment(): NodeJS.ProcessEnv {
   return { ...rest, GIT_DIR: resolve(GIT_DIR), GIT_WORK_TREE: resolve(GIT_WORK_TREE) };
 }
 
+function isInCheckout(folder: string): boolean {
+  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isInCheckout(dirname(folder)));
+}
+
 function findCheckout(folder: string): Checkout | undefined {
   const env = gitEnvironment();
   const { status, stdout, stderr } = new Git(folder, env).attempt(["rev-parse", "--show-toplevel", "--git-common-dir"]);
+  if (status === null && isInCheckout(folder))
+    throw new PawlError("git", `${folder} is in a git checkout, but git cannot be started; put it on the PATH`);
   if (status === null || stderr.includes("not a git repository")) return undefined;
   if (status !== 0) throw new PawlError("git", stderr.trim());
   const [top = "", commonDir = ""] = stdout.toString().split("\n");

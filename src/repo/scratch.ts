@@ -10,9 +10,11 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { Git } from "./git.ts";
+import { onInterrupt } from "./interrupts.ts";
 import type { Edits } from "./overlay.ts";
 import type { Repo } from "./repo.ts";
 
@@ -55,6 +57,8 @@ export async function inScratchCopy<T>(
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "pawl-")));
   const top = join(folder, basename(repo.top) || "root");
   const root = resolve(top, repo.prefix);
+  const whole = { recursive: true, force: true, maxRetries: 3 };
+  const release = onInterrupt(() => rmSync(folder, whole));
   try {
     const filter = (from: string, to: string): boolean => {
       if (basename(from) === "node_modules") linkPackages(from, to);
@@ -76,6 +80,7 @@ export async function inScratchCopy<T>(
     }
     return await work(root, top);
   } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    // Waiting also lets a signal be heard that came during blocking work.
+    await rm(folder, whole).finally(release);
   }
 }

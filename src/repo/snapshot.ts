@@ -12,6 +12,16 @@ export interface Snapshot {
   id(path: string): string | undefined;
   /** Reads several files at once, which for a revision costs one call to git. */
   read(paths: string[]): Content[];
+  /** Why a path is not listed although something stands there. */
+  unlisted?(path: string): Unlisted | undefined;
+}
+
+/** What keeps a file out of a snapshot. */
+export type Unlisted = "a link" | "part of another repository" | "ignored";
+
+/** A path and each folder that it lies in, outermost first. */
+export function stepsTo(path: string): string[] {
+  return path.split("/").map((_, at, segments) => segments.slice(0, at + 1).join("/"));
 }
 
 /** Larger files are not read. */

@@ -1,18 +1,20 @@
 import type { Git } from "./git.ts";
-import { MAX_FILE_BYTES, TOO_LARGE, type Content, type Snapshot } from "./snapshot.ts";
+import { MAX_FILE_BYTES, stepsTo, TOO_LARGE, type Content, type Snapshot, type Unlisted } from "./snapshot.ts";
 
 /** Files that are read from git's objects. */
 class StoredFiles implements Snapshot {
   readonly #git: Git;
   readonly #ids = new Map<string, string>();
+  readonly #others = new Map<string, Unlisted>();
 
   /** Each record is a mode, a blob id and any further fields, then a tab and the path. */
   constructor(git: Git, records: string[]) {
     this.#git = git;
     for (const record of records) {
-      if (!record.startsWith("100")) continue;
       const tab = record.indexOf("\t");
-      this.#ids.set(record.slice(tab + 1), record.slice(7, tab).replace(/^blob | \d$/, ""));
+      const path = record.slice(tab + 1);
+      if (record.startsWith("100")) this.#ids.set(path, record.slice(7, tab).replace(/^blob | \d$/, ""));
+      else this.#others.set(path, record.startsWith("120") ? "a link" : "part of another repository");
     }
   }
 
@@ -24,14 +26,23 @@ class StoredFiles implements Snapshot {
     return this.#ids.get(path);
   }
 
+  unlisted(path: string): Unlisted | undefined {
+    return stepsTo(path)
+      .map((step) => this.#others.get(step))
+      .find(Boolean);
+  }
+
   read(paths: string[]): Content[] {
     const listed = paths.filter((path) => this.#ids.has(path));
-    const blobs = this.#git.objects(listed.map((path) => this.#ids.get(path)!));
+    const blobs = this.#git.objectsUpTo(
+      MAX_FILE_BYTES,
+      listed.map((path) => this.#ids.get(path)!),
+    );
     const found = new Map(listed.map((path, at) => [path, blobs[at]]));
     return paths.map((path) => {
       const bytes = found.get(path);
       if (!bytes) return { path, error: "git has no object for it" };
-      return bytes.length > MAX_FILE_BYTES ? { path, error: TOO_LARGE } : { path, id: this.#ids.get(path)!, bytes };
+      return bytes === "too large" ? { path, error: TOO_LARGE } : { path, id: this.#ids.get(path)!, bytes };
     });
   }
 }

@@ -1,8 +1,9 @@
 import { lstatSync, readFileSync, type Stats } from "node:fs";
 import { isAbsent } from "../errors.ts";
+import { once } from "../groups.ts";
 import type { Cache } from "./cache.ts";
 import type { Git } from "./git.ts";
-import { blobId, MAX_FILE_BYTES, TOO_LARGE, type Content, type Snapshot } from "./snapshot.ts";
+import { blobId, MAX_FILE_BYTES, stepsTo, TOO_LARGE, type Content, type Snapshot, type Unlisted } from "./snapshot.ts";
 import { Stamps } from "./stamps.ts";
 import { openIndex } from "./stored.ts";
 
@@ -43,6 +44,7 @@ export class WorkingTree implements Snapshot {
   readonly #stats = new Map<string, Stats | Error>();
   readonly #ids = new Map<string, string | undefined>();
   readonly #held = new Map<string, Content>();
+  readonly #listed = once(() => new Set(this.#listing.paths));
   #heldBytes = 0;
 
   private constructor(root: string, listing: Listing, stamps: Stamps) {
@@ -84,6 +86,19 @@ export class WorkingTree implements Snapshot {
     return paths.map((path) =>
       this.#indexFor(path) ? stored!.pop()! : (this.#held.get(path) ?? this.#readDisk(path)),
     );
+  }
+
+  unlisted(path: string): Unlisted | undefined {
+    for (const step of stepsTo(path)) {
+      const stats = this.#stat(step);
+      if (stats instanceof Error) return undefined;
+      if (stats.isSymbolicLink()) return "a link";
+      // Git lists a submodule by its folder, and a nested repository with a slash.
+      const isListed = this.#listed().has(step) || this.#listed().has(`${step}/`);
+      if (stats.isDirectory() && isListed) return step === path ? undefined : "part of another repository";
+      if (stats.isFile() && step === path && !isListed) return "ignored";
+    }
+    return undefined;
   }
 
   /** Keeps the ids that this run learnt. */

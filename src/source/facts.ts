@@ -88,7 +88,8 @@ export interface Facts {
   origin?: "generated" | "minified";
   /** It holds only types, imports and re-exports. */
   inert?: true;
-  failure?: { line: number; cause: string };
+  /** Why it did not parse, and how many `lines` that leaves unjudged. */
+  failure?: { line: number; cause: string; lines: number };
   functions: FunctionFact[];
   comments: CommentFact[];
   /** The places that decide by an error's message. */

@@ -11,7 +11,6 @@ import { unparsedFacts } from "./scan.ts";
 /** Receives one file's packed facts. `id` is that of the bytes behind them, and absent if the file could not be read. */
 export type OnFacts = (path: string, id: string | undefined, packed: string) => void;
 
-const LARGE_RUN = 500;
 const BATCH_FILES = 48;
 const BATCHES_PER_PROCESS = 3;
 
@@ -46,10 +45,7 @@ function* missingBatches(
   topic?: Topic,
 ): Generator<string[]> {
   const batch: string[] = [];
-  let count = 0;
   for (const path of paths) {
-    // A large run is still too short for inlining to repay its compiler, which competes with the parsers for a core.
-    if (++count === LARGE_RUN) process.getBuiltinModule("node:v8").setFlagsFromString("--no-turbo-inlining");
     const id = snapshot.id(path);
     const stored = id && store.get(id, readingOf(path, topic));
     if (stored) onFacts(path, id, stored);

@@ -1,6 +1,6 @@
 // Reads links from text alone, for files that are not parsed. It errs towards finding too many.
 import { EVERYTHING, linkFacts, noLinks, type Facts, type ImportFact, type Links } from "./facts.ts";
-import { Lines } from "./lines.ts";
+import { LINE_BREAK, Lines } from "./lines.ts";
 import { hasGeneratedHeader } from "./origin.ts";
 
 const STATIC =
@@ -77,9 +77,16 @@ export function skimmedFacts(text: string): Facts {
   };
 }
 
+/** Says why a text did not parse. Bytes that are not UTF-8 come before what the parser made of them. */
+export function failureAt(text: string, line: number, cause: string): NonNullable<Facts["failure"]> {
+  const lines = text.trimEnd().split(LINE_BREAK);
+  const isMisread = text.includes("\0") || lines[line - 1]?.includes("\ufffd");
+  return { line, cause: isMisread ? "it is not UTF-8 text" : cause, lines: lines.length };
+}
+
 /** The facts of a source file that could not be parsed. */
 export function unparsedFacts(text: string, line: number, cause: string): Facts {
-  const facts: Facts = { ...linkFacts({ ...scanModule(text), guessed: true }), failure: { line, cause } };
+  const facts: Facts = { ...linkFacts({ ...scanModule(text), guessed: true }), failure: failureAt(text, line, cause) };
   if (hasGeneratedHeader(text)) facts.origin = "generated";
   return facts;
 }

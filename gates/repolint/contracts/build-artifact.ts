@@ -1,6 +1,6 @@
-import ignore from "ignore";
 import { matchGlobs } from "../../../src/config/globs.ts";
-import { groupBy, memoize } from "../../../src/groups.ts";
+import { groupBy } from "../../../src/groups.ts";
+import { ignoreTest } from "../../../src/repo/ignores.ts";
 import { GoModules } from "../../../src/source/resolve/go-modules.ts";
 import { folderOf, joinPath } from "../../../src/source/resolve/paths.ts";
 import { foreignByName, isTest } from "../../../src/source/roles.ts";
@@ -62,22 +62,6 @@ async function committed(outputs: string[], sources: Sources): Promise<ContractH
       message: `git tracks ${subject}, which is ${what}`,
     };
   });
-}
-
-/** Only the repository's own .gitignore files count, since every clone has those. */
-function ignoreTest(sources: Sources): (path: string) => boolean {
-  const files = new Set(sources.list((path) => path.endsWith(".gitignore")));
-  const rulesIn = memoize((file: string) =>
-    ignore({ ignorecase: false }).add(files.has(file) ? sources.text(file) : ""),
-  );
-  return (path) => {
-    for (let folder = folderOf(path); ; folder = folderOf(folder)) {
-      const { ignored, unignored } = rulesIn(joinPath(folder, ".gitignore")).test(
-        path.slice(folder ? folder.length + 1 : 0),
-      );
-      if (ignored || unignored || !folder) return ignored;
-    }
-  };
 }
 
 /** `go build` leaves the binary where it is run: in the command's folder, or at the top of its module. */

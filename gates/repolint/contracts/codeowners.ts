@@ -1,5 +1,6 @@
 import ignore from "ignore";
 import { PawlError } from "../../../src/errors.ts";
+import { LINE_BREAK } from "../../../src/source/lines.ts";
 import { plural } from "../../../src/text.ts";
 import type { Contract, ContractHit } from "../contract.ts";
 import type { Sources } from "./sources.ts";
@@ -25,7 +26,7 @@ function fileIn(sources: Sources): string {
 /** On GitLab, a section's heading gives its owners to the lines that have none. */
 function linesOf(text: string): Line[] {
   let inherited = 0;
-  return text.split("\n").flatMap((written, at) => {
+  return text.split(LINE_BREAK).flatMap((written, at) => {
     const content = written.replace(/(?:^|\s)#[^]*/, "").trim();
     const [pattern = "", ...words] = content.replace(SECTION, "[]").split(/(?<!\\)\s+/);
     const owners = new Set(words.filter((word) => OWNER.test(word)).map((word) => word.toLowerCase())).size;
@@ -49,7 +50,9 @@ function submodules(sources: Sources): string[] {
 export const codeowners: Contract<{ minOwners: number }> = {
   async check({ minOwners }, sources) {
     const file = fileIn(sources);
-    const lines = linesOf(sources.text(file));
+    const text = sources.text(file);
+    if (text.includes("\0")) throw new PawlError("nothing-measured", `${file} is not UTF-8 text`);
+    const lines = linesOf(text);
     if (lines.length === 0) throw new PawlError("nothing-measured", `${file} holds no pattern`);
     const paths = [...sources.list(() => true), ...submodules(sources)];
     const hits = lines.flatMap(({ line, pattern, owners }): ContractHit[] => {

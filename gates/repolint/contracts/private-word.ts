@@ -1,13 +1,15 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import { PawlError } from "../../../src/errors.ts";
-import { digest } from "../../../src/repo/cache.ts";
+import { digest, type Cache } from "../../../src/repo/cache.ts";
 import { decode } from "../../../src/text.ts";
 import type { Contract, ContractHit, ContractVerdict } from "../contract.ts";
 import { plantIn } from "./faults.ts";
 import { publishedBy } from "./outgoing.ts";
 import type { Sources } from "./sources.ts";
 import { matchesIn, sampleOf } from "./text.ts";
+
+const QUOTING_CACHES = ["facts", "repolint", "notes", "contracts", "stamps"];
 
 interface WordList {
   /** Its path from the root. */
@@ -58,6 +60,21 @@ function inHistory({ patterns }: WordList, sources: Sources, present: ContractHi
   return hits;
 }
 
+/** What was cached before a list came into force may quote its words. */
+function forgetUnscreened(cache: Cache, list: string): void {
+  if (cache.within("screened").readText(list) !== undefined) return;
+  for (const folder of QUOTING_CACHES) cache.within(folder).keepNewest(0);
+  cache.within("screened").writeText(list, "");
+}
+
+function isUtf16([first, second]: Uint8Array): boolean {
+  return (first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff);
+}
+
+function unsearched(file: string): ContractHit {
+  return { file, line: 1, subject: "UTF-16", message: "the file is UTF-16, so it was not searched; save it as UTF-8" };
+}
+
 export const privateWord: Contract<{ words: string }> = {
   async check({ words }, sources): Promise<ContractVerdict> {
     if (!sources.mayConsult(words)) return { hits: [], examined: {}, skipped: [""] };
@@ -71,9 +88,11 @@ export const privateWord: Contract<{ words: string }> = {
         }),
       );
     const files = sources.list((path) => path !== own && !/(?:^|\/)node_modules\//.test(path));
+    const name = digest(patterns.map(({ line, regex }) => line + regex.source).join("\n"));
+    forgetUnscreened(sources.cache, name);
     const inside = await sources.scan(files, {
-      name: digest(patterns.map(({ line, regex }) => line + regex.source).join("\n")),
-      answer: ({ path, text }) => hitsIn(text, path, "this line"),
+      name,
+      answer: ({ path, text, bytes }) => (isUtf16(bytes) ? [unsearched(path)] : hitsIn(text, path, "this line")),
     });
     const present = [...files.flatMap((path) => hitsIn(path, path, "the file's name")), ...inside];
     const hits = [...present, ...inHistory(list, sources, present)];

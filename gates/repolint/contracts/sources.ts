@@ -2,9 +2,10 @@ import { matchGlobs, type PathTest } from "../../../src/config/globs.ts";
 import { PawlError } from "../../../src/errors.ts";
 import type { GateContext } from "../../../src/gate.ts";
 import { canonical, type Json } from "../../../src/json.ts";
+import type { Cache } from "../../../src/repo/cache.ts";
 import { Git } from "../../../src/repo/git.ts";
 import { overlay, type Edits } from "../../../src/repo/overlay.ts";
-import { readText, type Content, type Snapshot } from "../../../src/repo/snapshot.ts";
+import { readText, TOO_LARGE, type Content, type Snapshot } from "../../../src/repo/snapshot.ts";
 import { dialectOf, isCode } from "../../../src/source/dialect.ts";
 import type { FactStore } from "../../../src/source/fact-store.ts";
 import type { Facts } from "../../../src/source/facts.ts";
@@ -46,6 +47,12 @@ export function isSource(path: string): boolean {
   return isCode(dialectOf(path));
 }
 
+/** A file that is too large is known to be left out. Any other that cannot be read would pass unseen. */
+function isRead(content: Content): content is Extract<Content, { id: string }> {
+  if ("bytes" in content || content.error === TOO_LARGE) return "bytes" in content;
+  throw new PawlError("measurement", `${content.path} was not searched: ${content.error}`);
+}
+
 /** What the contract rules of one run share. */
 export interface Workbench {
   context: GateContext;
@@ -73,6 +80,10 @@ export class Sources implements Snapshot {
 
   get root(): string {
     return this.#bench.context.root;
+  }
+
+  get cache(): Cache {
+    return this.#bench.context.cache;
   }
 
   /** The same files with some of them changed. */
@@ -133,7 +144,7 @@ export class Sources implements Snapshot {
       return !this.answers[keyOf(path)];
     });
     for (let at = 0; at < changed.length; at += BATCH_FILES) {
-      const contents = this.read(changed.slice(at, at + BATCH_FILES)).filter((content) => "bytes" in content);
+      const contents = this.read(changed.slice(at, at + BATCH_FILES)).filter(isRead);
       const answers = await this.#answer(contents, scan);
       for (const { path, id } of contents) this.answers[keyOf(path)] = [id, answers.get(path) ?? []];
     }

@@ -1,3 +1,5 @@
+import { Lines } from "../../../src/source/lines.ts";
+
 /** A text as a regular expression that matches only it. */
 export function escaped(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
@@ -19,12 +21,9 @@ export function blanked(text: string, ranges: [start: number, end: number][]): s
 
 /** Each match of a global pattern that is not empty, with its line. */
 export function matchesIn(text: string, pattern: RegExp): { match: RegExpExecArray; line: number }[] {
-  let line = 1;
-  let next = text.indexOf("\n");
-  return [...text.matchAll(pattern)].flatMap((match) => {
-    for (; next >= 0 && next < match.index; next = text.indexOf("\n", next + 1)) line++;
-    return match[0] ? [{ match, line }] : [];
-  });
+  const matches = [...text.matchAll(pattern)].filter(([found]) => found);
+  const lines = new Lines(matches.length > 0 ? text : "");
+  return matches.map((match) => ({ match, line: lines.at(match.index) }));
 }
 
 const SAMPLE_PARTS = /\\(.)|\[\\?(.)[^\]]*\]|\|[^|)]*|\(\?:|\{[\d,]+\}|[()^$*+?]/g;

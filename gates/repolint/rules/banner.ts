@@ -7,7 +7,6 @@ const TABLE_OR_DIAGRAM = /[|│┌┐└┘├┤]|--+>|<--/;
 
 export const banner = defineRule({
   name: "banner",
-  version: 1,
   enabled: "opt-in",
   wants: "Comments hold no rows of separators. A file that needs them to be found in has more than one job.",
   fix: "Delete the row, or give the section a file of its own.",

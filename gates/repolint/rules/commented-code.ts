@@ -4,7 +4,6 @@ import { defineRule } from "../rule.ts";
 
 export const commentedCode = defineRule({
   name: "commented-code",
-  version: 1,
   enabled: "default",
   wants:
     "No comment block is code that was switched off. A block counts only if all of it parses, so prose and doc examples never do.",

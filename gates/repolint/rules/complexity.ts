@@ -4,14 +4,13 @@ import { defineRule } from "../rule.ts";
 
 export const complexity = defineRule({
   name: "complexity",
-  version: 1,
   enabled: "default",
   measures: "size",
   sparesTests: true,
   wants:
     "A function has few paths through it. As in ESLint's classic `complexity`, it starts at 1 and each `if`, loop, `case`, `catch`, `?:`, `&&`, `||`, `??`, `?.`, logical assignment and default value adds 1. Go is counted as gocyclo counts it: each `if`, `for`, `case`, `&&` and `||` adds 1, inside function literals too.",
   fix: "Move groups of branches into functions of their own, or replace a chain of conditions with a table.",
-  options: limitOptions(30),
+  options: () => limitOptions(30),
   proofs: LIMIT_PROOFS,
   globs: overrideGlobs,
   create(options) {

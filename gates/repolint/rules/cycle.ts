@@ -69,7 +69,6 @@ function hitsIn(tangle: number[], loads: Note["loads"][], paths: string[]): Proj
 
 export const cycle = defineRule({
   name: "cycle",
-  version: 1,
   enabled: "default",
   measures: "edge",
   crossFile: true,

@@ -1,4 +1,3 @@
-import * as z from "zod";
 import { exceptionsSchema } from "../contract.ts";
 import { isGo } from "../planting.ts";
 import { defineRule } from "../rule.ts";
@@ -9,9 +8,7 @@ export const errorText = defineRule({
   sparesTests: true,
   wants: "No code decides by comparing or searching an error's message, which its author may reword at any time.",
   fix: "Test the error's class or code. In Go, use `errors.Is` or `errors.As`.",
-  options: {
-    except: z.lazy(exceptionsSchema).optional().describe("Findings that may stand, as `{ match, files, reason }`."),
-  },
+  options: () => ({ except: exceptionsSchema() }),
   create: () => ({
     file: ({ facts }) =>
       (facts.errorTexts ?? []).map(({ name, span }) => ({

@@ -16,16 +16,15 @@ function proseOf(text: string[]): string[] {
 
 export const essay = defineRule({
   name: "essay",
-  version: 1,
   enabled: "opt-in",
   wants:
     "A comment gives a reason or a constraint in a few lines. Licences, directives, JSDoc tags and blank lines are not counted.",
   fix: "Keep the reason and cut the rest, or move the explanation to the docs.",
-  options: {
+  options: () => ({
     declaration: z.int().min(1).default(5).describe("Lines allowed directly above a declaration."),
     other: z.int().min(1).default(3).describe("Lines allowed elsewhere."),
     header: z.int().min(1).default(8).describe("Lines allowed before a file's first code."),
-  },
+  }),
   proofs: { declaration: tighterWhen.lower, other: tighterWhen.lower, header: tighterWhen.lower },
   create: (limits) => ({
     sabotage: ({ path }) => ({

@@ -4,13 +4,12 @@ import { defineRule } from "../rule.ts";
 
 export const fileSize = defineRule({
   name: "file-size",
-  version: 1,
   enabled: "default",
   measures: "size",
   sparesTests: true,
   wants: "A file is short enough to hold one job. Physical lines are counted, as ESLint's `max-lines` counts them.",
   fix: "Move each separate job to a file of its own. The pieces of a baselined file pass if together they exceed the limit by no more than it did.",
-  options: { ...limitOptions(800), ...countingOptions() },
+  options: () => ({ ...limitOptions(800), ...countingOptions() }),
   proofs: LIMIT_PROOFS,
   globs: overrideGlobs,
   create(options) {

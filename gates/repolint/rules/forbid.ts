@@ -7,21 +7,24 @@ import { defineContract, type OptionsOf } from "../contract.ts";
 /** What can be forbidden. */
 export const BAN_KINDS = ["call", "member", "import", "text", "regex"] as const;
 
-function shape() {
+function options() {
   const name = z.string().min(1).optional();
   const error = "a pattern needs a `message` that says what to do instead";
   const ban = z
     .strictObject({
-      call: name,
-      member: name,
-      import: name,
-      text: name,
-      regex: patternText().min(1).optional(),
-      within: z.enum(["code", "strings", "comments", "anywhere"]).optional(),
-      example: name,
-      in: globList().min(1).optional(),
-      outside: globList().optional(),
-      message: z.string({ error }).min(1, { error }),
+      call: name.describe("A name that may not be called or passed on."),
+      member: name.describe("A name that may not be used, nor anything below it."),
+      import: name.describe("A specifier that may not be imported, nor anything below it."),
+      text: name.describe("A text that may not appear."),
+      regex: patternText().min(1).optional().describe("A regular expression that may not match."),
+      within: z
+        .enum(["code", "strings", "comments", "anywhere"])
+        .optional()
+        .describe("Where `text` or `regex` is looked for. By default outside comments."),
+      example: name.describe("What `pawl selfcheck` plants, if it cannot make something up."),
+      in: globList().min(1).optional().describe("The files to search. By default all."),
+      outside: globList().optional().describe("Files in which it is allowed."),
+      message: z.string({ error }).min(1, { error }).describe("What to do instead."),
     })
     .superRefine((given, context) => {
       if (BAN_KINDS.filter((kind) => given[kind] !== undefined).length !== 1)
@@ -40,7 +43,7 @@ function shape() {
   };
 }
 
-export type ForbidOptions = OptionsOf<typeof shape>;
+export type ForbidOptions = OptionsOf<typeof options>;
 
 const withoutWording = (list: Json | undefined): Json =>
   ((list ?? []) as JsonObject[]).map(({ message: _, example: __, ...rest }) => rest);
@@ -50,7 +53,7 @@ export const forbid = defineContract({
   wants:
     "A call, member, import or text does not appear in some paths. Import aliases are followed, and code is told from strings and comments.",
   fix: "Do what the pattern's message says.",
-  shape,
+  options,
   needsOneOf: ["patterns", "words"],
   proofs: {
     patterns: (from, to) => tighterWhen.more(withoutWording(from), withoutWording(to)),

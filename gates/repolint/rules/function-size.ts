@@ -4,14 +4,13 @@ import { defineRule } from "../rule.ts";
 
 export const functionSize = defineRule({
   name: "function-size",
-  version: 1,
   enabled: "default",
   measures: "size",
   sparesTests: true,
   wants:
     "A function, method, accessor or arrow is short enough to read at once. The lines of the functions inside it count too.",
   fix: "Give its steps names of their own, outside the function.",
-  options: { ...limitOptions(120), ...countingOptions() },
+  options: () => ({ ...limitOptions(120), ...countingOptions() }),
   proofs: LIMIT_PROOFS,
   globs: overrideGlobs,
   create(options) {

@@ -10,14 +10,15 @@ import { layersTighter, mayImport, type Layer } from "../layers.ts";
 import { importOf, isGo } from "../planting.ts";
 import { defineRule, type ProjectHit } from "../rule.ts";
 
-const layerSchema = z.strictObject({
-  name: z.string().min(1),
-  paths: globList().optional(),
-  packages: z.array(z.string().min(1)).optional(),
-  rank: z.number().optional(),
-  allow: z.array(z.string()).optional(),
-  isolate: z.boolean().optional(),
-});
+const layerSchema = () =>
+  z.strictObject({
+    name: z.string().min(1).describe("What findings and `allow` call it."),
+    paths: globList().optional().describe("Its files. A file is in the first layer that matches it."),
+    packages: z.array(z.string().min(1)).optional().describe("Its packages, such as `react` or `node:fs`."),
+    rank: z.number().optional().describe("It may import the layers of a lower rank."),
+    allow: z.array(z.string()).optional().describe("Further layers that it may import."),
+    isolate: z.boolean().optional().describe("The folders that its `*` matches may not import each other."),
+  });
 
 function checkLayers(layers: Layer[], context: z.RefinementCtx): void {
   const names = layers.map(({ name }) => name);
@@ -59,19 +60,18 @@ function layerFinder(layers: Layer[], field: "paths" | "packages"): (name: strin
 
 export const layering = defineRule({
   name: "layering",
-  version: 1,
   enabled: "opt-in",
   measures: "edge",
   crossFile: true,
   wants:
     "Imports point one way, type imports too. A file is in the first layer that matches it. A layer with a `rank` or an `allow` list may import only itself, layers of a lower rank, those that it allows, and what is in no layer.",
   fix: "Move the shared code down to a layer that both may import, or pass it in from above.",
-  options: {
+  options: () => ({
     layers: z
-      .array(layerSchema)
+      .array(layerSchema())
       .superRefine(checkLayers)
       .describe("Each has a `name`, `paths` or `packages`, and any of `rank`, `allow` and `isolate`."),
-  },
+  }),
   proofs: { layers: (from, to) => layersTighter(from as unknown as Layer[], to as unknown as Layer[]) },
   globs: ({ layers }) => layers.flatMap(({ paths = [] }) => paths),
   create({ layers }) {

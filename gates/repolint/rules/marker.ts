@@ -29,13 +29,12 @@ function hitsIn({ line, text }: CommentFact, ticket: RegExp): FileHit[] {
 
 export const marker = defineRule({
   name: "marker",
-  version: 1,
   enabled: "default",
   wants: "No FIXME is left, and each TODO or HACK names a ticket in its paragraph.",
   fix: "Do the work, or file it and name the ticket, as in `TODO(#123)`.",
-  options: {
+  options: () => ({
     ticket: patternText().optional().describe("What a ticket looks like. By default `#123`, `ABC-123` or a URL."),
-  },
+  }),
   create(options) {
     const ticket = new RegExp(options.ticket ?? TICKET);
     return {

@@ -17,13 +17,12 @@ const DIARY = [
 
 export const narrative = defineRule({
   name: "narrative",
-  version: 1,
   enabled: "opt-in",
   wants: 'A comment describes the code as it is. Its history, such as "phase 2" or "this used to", belongs to git.',
   fix: "Say what holds now and why, and put the story in the commit message.",
-  options: {
+  options: () => ({
     patterns: z.array(patternText()).default([]).describe("Further regular expressions, matched in any letter case."),
-  },
+  }),
   proofs: { patterns: tighterWhen.more },
   create({ patterns }) {
     const diary = [DIARY.join("|"), ...patterns].map((source) => new RegExp(source, "i"));

@@ -28,14 +28,13 @@ function sabotage({ path }: { path: string }): Planted {
 
 export const orphan = defineRule({
   name: "orphan",
-  version: 1,
   enabled: "default",
   sparesTests: true,
   crossFile: true,
   wants:
     "Production code imports every export, directly or through re-exports. Tests and comments are not callers. The exports of entry points are free: what package.json names, the files that common frameworks load, and `entry`. Where a file may be loaded in a way that the source does not show, the rule stays silent. In Go it covers the exported functions under `internal/` and in main packages, which no other repository can call.",
   fix: "Delete the code, or only the `export` keyword if its own file uses it. If something outside loads the file, list it under `entry`.",
-  options: { entry: globList().optional().describe("Further entry points.") },
+  options: () => ({ entry: globList().optional().describe("Further entry points.") }),
   proofs: { entry: tighterWhen.fewer },
   globs: ({ entry = [] }) => entry,
   create: ({ entry = [] }) => ({

@@ -15,18 +15,29 @@ function sideSchema() {
   const { command, timeout } = commandShape();
   const side = z
     .strictObject({
-      symbol: symbolText().optional(),
-      take: z.enum(["keys", "paths", "names", "values"]).optional(),
-      cases: symbolText().optional(),
-      calls: z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]).optional(),
-      argument: z.int().min(1).optional(),
-      regex: patternText().optional(),
-      in: globList().min(1).optional(),
-      files: globList().min(1).optional(),
-      command: command.optional(),
+      symbol: symbolText()
+        .optional()
+        .describe("A type, value or JSON file, as `file#Name`. A side that is a string means this."),
+      take: z
+        .enum(["keys", "paths", "names", "values"])
+        .optional()
+        .describe("Which part of a `symbol` or of `cases` makes the members."),
+      cases: symbolText().optional().describe("A function, as `file#name`, whose `case` labels are the members."),
+      calls: z
+        .union([z.string().min(1), z.array(z.string().min(1)).min(1)])
+        .optional()
+        .describe("The names whose calls give a member each."),
+      argument: z.int().min(1).optional().describe("Which argument of `calls` is the member. By default the first."),
+      regex: patternText().optional().describe("A regular expression whose first group is a member."),
+      in: globList().min(1).optional().describe("The files that `calls` and `regex` search."),
+      files: globList().min(1).optional().describe("Files whose names are the members."),
+      command: command.optional().describe("A program and its arguments, whose lines of output are the members."),
       timeout,
-      match: patternText().optional(),
-      replace: z.array(z.tuple([patternText(), z.string()])).optional(),
+      match: patternText().optional().describe("Keeps the members that it matches, cut down to its first group."),
+      replace: z
+        .array(z.tuple([patternText(), z.string()]))
+        .optional()
+        .describe("Pairs of pattern and replacement that rewrite each member."),
     })
     .superRefine((given, context) => {
       if (KINDS.filter((kind) => given[kind] !== undefined).length !== 1)
@@ -39,13 +50,16 @@ function sideSchema() {
   return z.preprocess((value) => (typeof value === "string" ? { symbol: value } : value), side);
 }
 
-function shape() {
+function options() {
   const set = z.strictObject({
-    name: z.string().regex(/^[^:]+$/, "a set needs a name with no colon"),
-    left: sideSchema(),
-    right: sideSchema(),
-    relation: z.enum(["equal", "subset", "superset"]).default("equal"),
-    ignoreCase: z.boolean().optional(),
+    name: z
+      .string()
+      .regex(/^[^:]+$/, "a set needs a name with no colon")
+      .describe("What findings and exceptions call the set."),
+    left: sideSchema().describe("One side."),
+    right: sideSchema().describe("The other side."),
+    relation: z.enum(["equal", "subset", "superset"]).default("equal").describe("What the left must be of the right."),
+    ignoreCase: z.boolean().optional().describe("Compare members in any letter case."),
   });
   const sets = z
     .array(set)
@@ -54,7 +68,7 @@ function shape() {
   return { sets: sets.describe("Each has a `name`, a `left` and a `right` side, and may have a `relation`.") };
 }
 
-export type ParityOptions = OptionsOf<typeof shape>;
+export type ParityOptions = OptionsOf<typeof options>;
 export type Side = z.output<ReturnType<typeof sideSchema>>;
 
 export const parity = defineContract({
@@ -62,7 +76,7 @@ export const parity = defineContract({
   wants:
     "Two sets read from source are equal, or the left is a `subset` or a `superset` of the right. A side that is missing, empty or not understood is exit 2.",
   fix: "Add the member to the side that lacks it, or remove it from the side that has it.",
-  shape,
+  options,
   proofs: { sets: tighterWhen.more },
   everywhere: true,
   reaches: ({ sets }) =>

@@ -8,7 +8,7 @@ export const structState = defineContract({
   wants:
     "A Go struct that holds a lock has few scalar fields, and a class has few mutable primitive ones. Many loose flags and counters allow states that nobody meant.",
   fix: "Group the fields that change together into a type of their own, or replace flags with one named state.",
-  shape: () => ({ limit: z.int().min(0).default(12).describe("The most fields that are no finding.") }),
+  options: () => ({ limit: z.int().min(0).default(12).describe("The most fields that are no finding.") }),
   proofs: { limit: tighterWhen.lower },
   load: async () => (await import("../contracts/struct-state.ts")).structState,
 });

@@ -59,8 +59,7 @@ export function column(values: string[]): string {
   return values.join("\0");
 }
 
-/** A file's content id, as surveys record it. */
-export function idOf({ snapshot }: Ground, path: string): string {
+function idOf({ snapshot }: Ground, path: string): string {
   return snapshot.id(path) ?? "unread";
 }
 

@@ -4,6 +4,7 @@ import { linkFacts, markNamesakes, outlineFacts, type Facts, type FunctionFact }
 import { Lines } from "../lines.ts";
 import { hasGeneratedHeader } from "../origin.ts";
 import type { Topic } from "../outline.ts";
+import { failureAt } from "../scan.ts";
 import { isCommentedGo } from "./code-comment.ts";
 import { goErrorTexts } from "./error-texts.ts";
 import { firstError, loadGrammar, type ParseGo } from "./grammar.ts";
@@ -114,9 +115,9 @@ function isGenerated(text: string): boolean {
 
 function failureOf({ root, text, lines }: GoFile): Facts["failure"] {
   const error = firstError(root);
-  if (!error) return readHead(text).name ? undefined : { line: 1, cause: "it has no package clause" };
+  if (!error) return readHead(text).name ? undefined : failureAt(text, 1, "it has no package clause");
   const cause = error.isMissing ? `Expected \`${error.type}\`` : "Go's syntax does not allow what starts here";
-  return { line: lines.at(error.startIndex), cause: text.includes("\0") ? "it is not UTF-8 text" : cause };
+  return failureAt(text, lines.at(error.startIndex), cause);
 }
 
 /** Reads Go into the facts that JavaScript has. */

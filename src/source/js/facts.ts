@@ -58,8 +58,7 @@ export class JsReader {
     if (!error) return factsOf(asModule);
     const asScript = this.#parse(text, { lang, sourceType: "commonjs" });
     if (errorsOf(asScript).length === 0) return factsOf(asScript);
-    const cause = text.includes("\0") ? "it is not UTF-8 text" : error.message.replace(/\s+/g, " ");
-    return unparsedFacts(text, lines.at(error.labels[0]?.start ?? 0), cause);
+    return unparsedFacts(text, lines.at(error.labels[0]?.start ?? 0), error.message.replace(/\s+/g, " "));
   }
 
   #parse(text: string, options: ParserOptions): ParseResult {

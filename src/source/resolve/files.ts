@@ -1,8 +1,10 @@
 import { parse } from "jsonc-parser";
-import { groupBy } from "../../groups.ts";
+import { PawlError } from "../../errors.ts";
+import { groupBy, memoize, once } from "../../groups.ts";
 import { isObject, type JsonObject } from "../../json.ts";
-import type { Snapshot } from "../../repo/snapshot.ts";
+import type { Content, Snapshot } from "../../repo/snapshot.ts";
 import { decode } from "../../text.ts";
+import { foreignByName, isTest } from "../roles.ts";
 import { stemOf } from "./paths.ts";
 
 // These are read together at first need, since a revision costs a call to git for each read.
@@ -23,6 +25,16 @@ function parseLeniently(text: string): unknown {
   }
 }
 
+/** A manifest's text. Without it imports would resolve wrongly, which matters unless it is only a test's or a vendor's. */
+export function manifestText(content: Content): string {
+  const { path } = content;
+  const text = "bytes" in content ? decode(content.bytes) : "";
+  const cause = "error" in content ? content.error : text.includes("\0") && "it is not UTF-8 text";
+  if (!cause) return text;
+  if (isTest(path) || foreignByName(path) || path.includes("testdata/")) return "";
+  throw new PawlError("measurement", `imports cannot be resolved without ${path}, but ${cause}`);
+}
+
 /** The files that resolution may see. It never looks at the disk, so it answers for a revision too. */
 export class ProjectFiles {
   /** The id of each JSON file that was read. Whatever was derived from them holds while these do. */
@@ -32,7 +44,17 @@ export class ProjectFiles {
   readonly #snapshot: Snapshot;
   readonly #byStem: Map<string, string[]>;
   readonly #twins = new Map<string, string[]>();
-  readonly #json = new Map<string, JsonObject>();
+  readonly #usual = once(
+    () =>
+      new Map(
+        this.#snapshot.read([...this.jsonPaths].filter((path) => USUAL.test(path))).map((each) => [each.path, each]),
+      ),
+  );
+  readonly #parsed = memoize((path: string): JsonObject => {
+    const value = parseLeniently(manifestText(this.#usual().get(path) ?? this.#snapshot.read([path])[0]!));
+    this.reads.set(path, this.#snapshot.id(path));
+    return isObject(value) ? value : {};
+  });
 
   constructor(snapshot: Snapshot, modules: string[], jsonPaths: string[]) {
     this.#snapshot = snapshot;
@@ -63,17 +85,6 @@ export class ProjectFiles {
 
   /** A JSON file's object, comments allowed. A damaged one gives as much as can be made out. */
   json(path: string): JsonObject | undefined {
-    if (!this.jsonPaths.has(path)) return undefined;
-    if (!this.#json.has(path))
-      this.#load(this.#json.size > 0 ? [path] : [path, ...[...this.jsonPaths].filter((each) => USUAL.test(each))]);
-    return this.#json.get(path);
-  }
-
-  #load(paths: string[]): void {
-    for (const content of this.#snapshot.read(paths)) {
-      const value = "bytes" in content ? parseLeniently(decode(content.bytes)) : undefined;
-      this.reads.set(content.path, this.#snapshot.id(content.path));
-      this.#json.set(content.path, isObject(value) ? value : {});
-    }
+    return this.jsonPaths.has(path) ? this.#parsed(path) : undefined;
   }
 }

@@ -1,6 +1,7 @@
 import { groupBy, memoize } from "../../groups.ts";
-import { readText, type Snapshot } from "../../repo/snapshot.ts";
+import type { Snapshot } from "../../repo/snapshot.ts";
 import { OWN_PACKAGE } from "../facts.ts";
+import { manifestText } from "./files.ts";
 import { folderOf, joinPath } from "./paths.ts";
 import type { Resolution } from "./resolver.ts";
 
@@ -72,9 +73,9 @@ export class GoModules {
   constructor(snapshot: Snapshot, files: string[], manifests: string[]) {
     const named = (name: string): Map<string, Manifest> =>
       new Map(
-        manifests
-          .filter((path) => path.endsWith(name))
-          .map((path) => [folderOf(path), readManifest(path, readText(snapshot, path) ?? "")]),
+        snapshot
+          .read(manifests.filter((path) => path.endsWith(name)))
+          .map((content) => [folderOf(content.path), readManifest(content.path, manifestText(content))]),
       );
     this.manifests = manifests.filter((path) => !path.endsWith(".json"));
     this.#modules = named("go.mod");

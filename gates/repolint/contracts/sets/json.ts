@@ -14,6 +14,7 @@ export function jsonShape(path: string, text: string): Shape {
   const lines = new Lines(text);
   const tree = parseTree(text, errors, { allowTrailingComma: true });
   const [error] = errors;
+  if (text.includes("\0")) throw new NotUnderstood(`${path} is not UTF-8 text`);
   if (error)
     throw new NotUnderstood(`${path}:${lines.at(error.offset)} is not JSON (${printParseErrorCode(error.error)})`);
   const shapeOf = ({ type, children = [], value, offset }: Node): Shape => {

@@ -1,4 +1,4 @@
-import { memoize } from "../../../../src/groups.ts";
+import { memoize, once } from "../../../../src/groups.ts";
 import { EVERYTHING } from "../../../../src/source/facts.ts";
 import type { Declaration, NameShape } from "../../../../src/source/outline.ts";
 import { ProjectFiles } from "../../../../src/source/resolve/files.ts";
@@ -22,13 +22,13 @@ function inSpace(all: Found[], name: string, space: NameShape["space"]): Found[]
 /** Finds declarations by name, across imports, re-exports and the files of a Go package. */
 export class Symbols {
   readonly #sources: Sources;
-  readonly #resolver = memoize((_: void) => {
+  readonly #resolver = once(() => {
     const { modules, manifests } = listInputs(this.#sources);
     const scripts = modules.filter((path) => isSource(path) && !isGo(path));
     return new Resolver(new ProjectFiles(this.#sources, scripts, manifests));
   });
-  readonly #go = memoize(
-    (_: void) => new GoModules(this.#sources, this.#sources.list(isGo), listInputs(this.#sources).manifests),
+  readonly #go = once(
+    () => new GoModules(this.#sources, this.#sources.list(isGo), listInputs(this.#sources).manifests),
   );
   readonly #textOf = memoize((path: string) => this.#sources.text(path));
 
