@@ -94,3 +94,18 @@ test.each([
     error: expect.stringContaining(cause),
   });
 });
+
+test("a custom rule on the import graph judges its notes, and `explain` knows it", () => {
+  const module = `export default {
+    name: "own", wants: "Nothing is imported.", fix: "Inline it.", crossFile: true,
+    create: () => ({
+      notes: () => ({ targets }) => targets.map(({ file }) => file),
+      project: (notes, { paths }) => ({
+        hits: notes.flatMap((files, at) => files.map((subject) => ({ file: paths[at], site: 0, subject, message: "" }))),
+      }),
+    }),
+  };`;
+  const repo = project({ ...FILES, "tools/own.ts": module, "a.ts": '\nimport "./b";\n' });
+  expect(repo.json("repolint --rule own").findings).toMatchObject([{ file: "a.ts", line: 2, subject: "b.ts" }]);
+  expect(repo.run("repolint explain own").stdout).toContain("own (this repository's own)\n\nNothing is imported.");
+});

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Gate } from "../../src/gate.ts";
 import type { Rule } from "../../src/ratchet/model.ts";
-import { dialectOf, isCode } from "../../src/source/dialect.ts";
+import { isSource } from "../../src/source/dialect.ts";
 import { activeRules, configProofs, configSchema, recallConfig, settingsOf, type Config } from "./config.ts";
 import { activeContracts, hasExceptions } from "./contracts.ts";
 import { listInputs } from "./inputs.ts";
@@ -65,7 +65,7 @@ export function repolint(): Gate<Config> {
     sabotages: async (...given) => (await import("./sabotage.ts")).sabotages(...given),
     async detect(context) {
       const { modules } = listInputs(await context.snapshot());
-      return modules.some((path) => isCode(dialectOf(path))) ? FIRST_SECTION : undefined;
+      return modules.some((path) => isSource(path)) ? FIRST_SECTION : undefined;
     },
     subcommands: [
       {

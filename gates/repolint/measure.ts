@@ -3,7 +3,7 @@ import { PawlError } from "../../src/errors.ts";
 import { narrowsTo, type GateContext, type Measurement } from "../../src/gate.ts";
 import { once } from "../../src/groups.ts";
 import type { Key } from "../../src/ratchet/model.ts";
-import type { Snapshot } from "../../src/repo/snapshot.ts";
+import { neededText, type Snapshot } from "../../src/repo/snapshot.ts";
 import { activeRules, unanswered, type Config } from "./config.ts";
 import { needsContracts } from "./contracts.ts";
 import { listInputs, type Inputs } from "./inputs.ts";
@@ -73,6 +73,8 @@ function scopeOf(survey: Survey, skipped: string[]): (key: Key) => boolean {
 async function surveyed(config: Config, context: GateContext): Promise<Surveyed> {
   const snapshot = await context.snapshot();
   const inputs = listInputs(snapshot);
+  // Git passes over a .gitignore in UTF-16, as PowerShell writes it, without a word.
+  if (context.view === "working" && snapshot.id(".gitignore")) neededText(snapshot.read([".gitignore"])[0]!);
   checkGlobs(config, inputs.modules);
   const fileAt = fileFinder(inputs.modules);
   const edgeRules = activeRules(config).filter(({ rule }) => rule.measures === "edge");

@@ -1,11 +1,7 @@
 import { posix } from "node:path";
+import { isGo } from "../../src/source/dialect.ts";
 import type { GoModules } from "../../src/source/resolve/go-modules.ts";
 import { folderOf } from "../../src/source/resolve/paths.ts";
-
-/** Whether a fault for this file must be written in Go. */
-export function isGo(path: string): boolean {
-  return path.endsWith(".go");
-}
 
 /** A line of code that does nothing, in a function or outside one. */
 export function filler(path: string): string {

@@ -1,7 +1,7 @@
 import { matchGlobs } from "../../src/config/globs.ts";
 import type { GateContext, Measurement, Sabotage } from "../../src/gate.ts";
 import { readText, type Snapshot } from "../../src/repo/snapshot.ts";
-import { dialectOf, isCode } from "../../src/source/dialect.ts";
+import { dialectOf, isSource } from "../../src/source/dialect.ts";
 import { GoModules } from "../../src/source/resolve/go-modules.ts";
 import { isTest } from "../../src/source/roles.ts";
 import { activeRules, type ActiveRule, type Config } from "./config.ts";
@@ -14,7 +14,7 @@ const MOST_SITES = 6;
 
 /** The files in an order that visits far-apart places first, with tests last. */
 function spread(files: string[]): string[] {
-  const sorted = files.filter((path) => isCode(dialectOf(path)) && dialectOf(path) !== "dts").toSorted();
+  const sorted = files.filter((path) => isSource(path) && dialectOf(path) !== "dts").toSorted();
   const stride = Math.ceil(sorted.length / MOST_SITES);
   const place = (at: number): number => (isTest(sorted[at]!) ? stride : 0) + ((at + (stride >> 1)) % stride);
   return [...sorted.keys()].toSorted((a, b) => place(a) - place(b)).map((at) => sorted[at]!);

@@ -1,6 +1,7 @@
 import { memoize } from "../../src/groups.ts";
 import { edgeSketch, sketch } from "../../src/ratchet/sketch.ts";
 import { readText, type Snapshot } from "../../src/repo/snapshot.ts";
+import { isGo } from "../../src/source/dialect.ts";
 import { LINE_BREAK } from "../../src/source/lines.ts";
 import { folderOf } from "../../src/source/resolve/paths.ts";
 import type { LintFinding } from "./linter.ts";
@@ -13,7 +14,7 @@ export function fileFinder(modules: string[]): (path: string) => string | undefi
   let files: Map<string, string> | undefined;
   const index = (): Map<string, string> => {
     const go = modules
-      .filter((path) => path.endsWith(".go"))
+      .filter((path) => isGo(path))
       .toSorted()
       .toReversed();
     return new Map([

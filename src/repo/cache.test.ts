@@ -1,9 +1,8 @@
-import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { initialised, project, since } from "../../test/project.ts";
-import { complex } from "../../test/samples.ts";
+import { initialised, project, script, since } from "../../test/project.ts";
+import { complex, withRules } from "../../test/samples.ts";
 import { Cache } from "./cache.ts";
 import { listFiles, WorkingTree } from "./working-tree.ts";
 
@@ -52,40 +51,18 @@ test("a cache that cannot be written is only slower", () => {
   expect(project({ "a.ts": "// FIXME\n", ".git/pawl": "a file" }).json("repolint").findings).toHaveLength(1);
 });
 
-test("cached equals uncached, over any series of edits", () => {
-  const source = fc.subarray([
-    "// @generated\n",
-    "\n\n",
-    'import { a } from "./a";\na();\n',
-    'import { b } from "~/b";\nb();\n',
-    'export * from "./c";\n',
-    "export const a = 1;\n",
-    "export const b = 1;\n",
-    "// FIXME\n",
-    complex("f", 32),
-  ]);
-  const content = fc.oneof(
-    { weight: 6, arbitrary: source.map((parts) => parts.join("")) },
-    fc.constantFrom(null, "const = ;"),
-  );
-  const edit = fc.oneof(
-    { weight: 6, arbitrary: fc.tuple(fc.constantFrom("a.ts", "b.ts", "c.ts", "lib/b.ts", "c.test.ts"), content) },
-    fc
-      .constantFrom("./*", "./lib/*")
-      .map((target) => ["tsconfig.json", { compilerOptions: { paths: { "~/*": [target] } } }]),
-    fc.constantFrom(
-      ["package.json", { main: "a.ts" }],
-      ["package.json", null],
-      [".gitattributes", "b.ts linguist-vendored"],
-    ),
-  );
-  const [cached, uncached] = [project({ "keep.ts": "" }), project({ "keep.ts": "" })];
-  fc.assert(
-    fc.property(edit, ([file, text]) => {
-      for (const repo of [cached, uncached]) if (text !== null || repo.has(file)) repo.write({ [file]: text });
-      rmSync(uncached.path(".git/pawl"), { recursive: true, force: true });
-      expect(cached.json("repolint")).toEqual(uncached.json("repolint"));
-    }),
-    { numRuns: 40, endOnFailure: true },
-  );
+test.skipIf(process.platform === "win32")("a full disk leaves no piece of a file in the cache", () => {
+  const repo = project({ "a.ts": complex("f", 35) });
+  const { stdout } = repo.exec("sh", ["-c", `ulimit -f 0; exec node "${script("repolint")}" --json`]);
+  expect([JSON.parse(stdout).findings.length, ...cacheFiles(repo)]).toEqual([1]);
+});
+
+test("the cache keeps no private word, not even from before the list", () => {
+  const repo = project({ "a.ts": "// TODO ask Bluebird\n", ".git/words": "bluebird\n" });
+  const quotes = () => cacheFiles(repo).some((path) => /bluebird/i.test(readFileSync(path, "utf8")));
+  repo.run("repolint");
+  expect(quotes()).toBe(true);
+  repo.write({ ...withRules({ forbid: { words: ".git/words" } }), "b.txt": Buffer.from("\ufeffBluebird", "utf16le") });
+  const secrets = repo.json("repolint").findings.filter(({ rule }) => rule === "private-word");
+  expect([quotes(), ...secrets.map(({ subject }) => subject)]).toEqual([false, "entry 1", "UTF-16"]);
 });

@@ -64,7 +64,10 @@ export class Git {
   records(args: string[]): Promise<string[]> {
     return new Promise((resolve, reject) => {
       execFile("git", args, { ...this.#options, encoding: "buffer" }, (error, stdout, stderr) => {
+        // Git only warns of a folder that it cannot list, whose files would then pass unseen.
+        const unlisted = /could not open directory .*: Permission denied/.exec(stderr.toString())?.[0];
         if (error) reject(failure(args, stderr.toString() || error.message));
+        else if (unlisted) reject(new PawlError("git", `git ${unlisted}; make it readable, or ignore it`));
         else resolve(stdout.toString().split("\0").slice(0, -1));
       });
     });

@@ -1,6 +1,6 @@
 import ignore from "ignore";
 import { memoize } from "../groups.ts";
-import { readText, type Snapshot } from "./snapshot.ts";
+import { neededText, type Snapshot } from "./snapshot.ts";
 
 /** Tests paths against the patterns in the files of one name, where the nearest that speaks of a path decides. */
 function patternTest(
@@ -11,7 +11,7 @@ function patternTest(
 ) {
   const known = new Set(files);
   const matcherIn = memoize((prefix: string) => {
-    const patterns = known.has(prefix + name) ? patternsIn(readText(snapshot, prefix + name) ?? "") : "";
+    const patterns = known.has(prefix + name) ? patternsIn(neededText(snapshot.read([prefix + name])[0]!)) : "";
     return patterns.length > 0 ? ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns) : undefined;
   });
   return (path: string): boolean => {

@@ -48,9 +48,11 @@ function isInCheckout(folder: string): boolean {
 function findCheckout(folder: string): Checkout | undefined {
   const env = gitEnvironment();
   const { status, stdout, stderr } = new Git(folder, env).attempt(["rev-parse", "--show-toplevel", "--git-common-dir"]);
-  if (status === null && isInCheckout(folder))
+  // Listing a checkout as a plain folder would judge other files than git does.
+  if (status !== 0 && !isInCheckout(folder) && (status === null || stderr.includes("not a git repository")))
+    return undefined;
+  if (status === null)
     throw new PawlError("git", `${folder} is in a git checkout, but git cannot be started; put it on the PATH`);
-  if (status === null || stderr.includes("not a git repository")) return undefined;
   if (status !== 0) throw new PawlError("git", stderr.trim());
   const [top = "", commonDir = ""] = stdout.toString().split("\n");
   return { top: resolve(top), commonDir: resolve(folder, commonDir), env };

@@ -1,5 +1,14 @@
 import type { Git } from "./git.ts";
-import { MAX_FILE_BYTES, stepsTo, TOO_LARGE, type Content, type Snapshot, type Unlisted } from "./snapshot.ts";
+import {
+  isFollowed,
+  linkTarget,
+  MAX_FILE_BYTES,
+  stepsTo,
+  TOO_LARGE,
+  type Content,
+  type Snapshot,
+  type Unlisted,
+} from "./snapshot.ts";
 
 /** Files that are read from git's objects. */
 class StoredFiles implements Snapshot {
@@ -10,12 +19,19 @@ class StoredFiles implements Snapshot {
   /** Each record is a mode, a blob id and any further fields, then a tab and the path. */
   constructor(git: Git, records: string[]) {
     this.#git = git;
+    const links = new Map<string, string>();
     for (const record of records) {
       const tab = record.indexOf("\t");
-      const path = record.slice(tab + 1);
-      if (record.startsWith("100")) this.#ids.set(path, record.slice(7, tab).replace(/^blob | \d$/, ""));
+      const [path, id] = [record.slice(tab + 1), record.slice(7, tab).replace(/^blob | \d$/, "")];
+      if (record.startsWith("100")) this.#ids.set(path, id);
+      else if (record.startsWith("120") && isFollowed(path)) links.set(path, id);
       else this.#others.set(path, record.startsWith("120") ? "a link" : "part of another repository");
     }
+    const targets = git.objects([...links.values()]);
+    const followed = [...links.keys()].map(
+      (path, at) => [path, this.#ids.get(linkTarget(path, String(targets[at])))] as const,
+    );
+    for (const [path, id] of followed) if (id) this.#ids.set(path, id);
   }
 
   list(wanted: (path: string) => boolean): string[] {

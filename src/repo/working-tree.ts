@@ -1,9 +1,19 @@
-import { lstatSync, readFileSync, type Stats } from "node:fs";
-import { isAbsent } from "../errors.ts";
+import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { isAbsent, messageOf, PawlError } from "../errors.ts";
 import { once } from "../groups.ts";
 import type { Cache } from "./cache.ts";
 import type { Git } from "./git.ts";
-import { blobId, MAX_FILE_BYTES, stepsTo, TOO_LARGE, type Content, type Snapshot, type Unlisted } from "./snapshot.ts";
+import {
+  blobId,
+  isFollowed,
+  linkTarget,
+  MAX_FILE_BYTES,
+  stepsTo,
+  TOO_LARGE,
+  type Content,
+  type Snapshot,
+  type Unlisted,
+} from "./snapshot.ts";
 import { Stamps } from "./stamps.ts";
 import { openIndex } from "./stored.ts";
 
@@ -28,7 +38,19 @@ async function listCheckout(git: Git): Promise<Listing> {
 async function listFolder(root: string): Promise<Listing> {
   const { globby } = await import("globby");
   const ignore = ["**/node_modules/**", "**/.git/**"];
-  return { paths: await globby("**", { cwd: root, dot: true, gitignore: true, followSymbolicLinks: false, ignore }) };
+  const options = {
+    cwd: root,
+    dot: true,
+    gitignore: true,
+    followSymbolicLinks: false,
+    onlyFiles: false,
+    markDirectories: true,
+    ignore,
+  };
+  const paths = await globby("**", options).catch((error: unknown) => {
+    throw new PawlError("measurement", `the files cannot be listed: ${messageOf(error)}`);
+  });
+  return { paths: paths.filter((path) => !path.endsWith("/")) };
 }
 
 /** Starts listing the files under a root. */
@@ -109,13 +131,20 @@ export class WorkingTree implements Snapshot {
   #stat(path: string): Stats | Error {
     let stats = this.#stats.get(path);
     try {
-      stats ??= lstatSync(`${this.#root}/${path}`);
+      stats ??= this.#followed(path, lstatSync(`${this.#root}/${path}`));
     } catch (error) {
       // Such a name cannot be spelt as a string, so the file is there but out of reach.
       stats = path.includes("\ufffd") ? new Error("its name is not UTF-8") : (error as Error);
     }
     this.#stats.set(path, stats);
     return stats;
+  }
+
+  #followed(path: string, stats: Stats): Stats {
+    if (!stats.isSymbolicLink() || !isFollowed(path)) return stats;
+    const target = linkTarget(path, readlinkSync(`${this.#root}/${path}`));
+    const behind = this.#listed().has(target) ? lstatSync(`${this.#root}/${target}`) : stats;
+    return behind.isFile() ? behind : stats;
   }
 
   #exists(path: string): boolean {

@@ -38,3 +38,13 @@ export function dialectOf(path: string): Dialect | undefined {
 export function isCode(dialect: Dialect | undefined): boolean {
   return dialect !== undefined && dialect !== "component" && dialect !== "reference";
 }
+
+/** Whether a file is Go. */
+export function isGo(path: string): boolean {
+  return path.slice(-3).toLowerCase() === ".go";
+}
+
+/** Whether a file is parsed and judged. */
+export function isSource(path: string): boolean {
+  return isCode(dialectOf(path));
+}

@@ -5,7 +5,7 @@ import { linkFacts, outlineFacts, type Facts } from "./facts.ts";
 import type { GoReader } from "./go/facts.ts";
 import { isStackOverflow, JsReader } from "./js/facts.ts";
 import type { jsOutline } from "./js/outline.ts";
-import { hasGeneratedHeader } from "./origin.ts";
+import { hasGeneratedHeader, looksMinified } from "./origin.ts";
 import { pack } from "./packed.ts";
 import { TOO_DEEP, type Job, type Reply } from "./protocol.ts";
 import { scanModule, scanReference, skimmedFacts, unparsedFacts } from "./scan.ts";
@@ -13,9 +13,17 @@ import { scanModule, scanReference, skimmedFacts, unparsedFacts } from "./scan.t
 // Generated and vendored files this long are bundles and schemas, which matter only for what they import.
 const SKIM_AFTER = 200_000;
 
+// A syntax tree can take a hundred times the memory of its text.
+const MOST_PARSED_MIB = 8;
+
 const js = new JsReader();
 let go: GoReader | undefined;
 let outline: typeof jsOutline | undefined;
+
+function tooLarge(text: string): Facts {
+  const facts = unparsedFacts(text, 1, `it is larger than the limit of ${MOST_PARSED_MIB} MiB for source`);
+  return looksMinified(text, facts.failure!.lines) ? { ...facts, origin: "minified" } : facts;
+}
 
 function factsOf({ dialect, foreign, topic, bytes }: Job): Facts {
   const text = decode(bytes);
@@ -23,6 +31,7 @@ function factsOf({ dialect, foreign, topic, bytes }: Job): Facts {
   if (dialect === "reference") return linkFacts(scanReference(text));
   if (!topic && text.length > SKIM_AFTER && (foreign || hasGeneratedHeader(text)))
     return dialect === "go" ? go!.skim(text) : skimmedFacts(text);
+  if (bytes.length > MOST_PARSED_MIB * 1024 * 1024) return tooLarge(text);
   try {
     if (dialect === "go") return go!.read(text, topic);
     return js.read(text, dialect, topic && ((tree, lines) => outlineFacts(outline!(tree, { text, lines }, topic))));

@@ -30,8 +30,8 @@ test("a file that cannot be parsed is reported with its line and cause", () => {
   expect(found(repo.json("repolint"))).toEqual([
     expect.stringMatching(/^flow.js:\d unparsed /),
     "huge.js:1 unparsed the file was not parsed: it is larger than the limit of 32 MiB",
-    "syntax.ts:3 unparsed the file was not parsed: Unexpected token",
-    "utf16.ts:1 unparsed the file was not parsed: it is not UTF-8 text",
+    "syntax.ts:3 unparsed the file was not parsed: Unexpected token; 3 lines are not judged",
+    expect.stringContaining("utf16.ts:1 unparsed the file was not parsed: it is not UTF-8 text"),
   ]);
 });
 

@@ -1,5 +1,6 @@
 import { attributeTest } from "../repo/ignores.ts";
 import type { Snapshot } from "../repo/snapshot.ts";
+import { isGo } from "./dialect.ts";
 
 const TEST =
   /(?:^|\/)(?:__(?:tests?|mocks|fixtures|snapshots|testfixtures)__|tests?|e2e|cypress|fixtures)\/|(?:^|\/)test\.\w+$|[._](?:test|spec)\.\w+$|\.(?:\w+-(?:test|spec)|test-d|tests|cy|e2e|stories|story|bench)\.\w+$/i;
@@ -14,7 +15,7 @@ export type Foreign = "generated" | "vendored" | "minified" | "testdata";
 
 /** Whether a path is a test, or supports one, by the usual conventions. */
 export function isTest(path: string): boolean {
-  return (path.endsWith(".go") ? GO_TEST : TEST).test(path);
+  return (isGo(path) ? GO_TEST : TEST).test(path);
 }
 
 /** Tells from its path, and from linguist's attributes, whether a file is not the project's own work. */

@@ -1,4 +1,5 @@
 // Reads links from text alone, for files that are not parsed. It errs towards finding too many.
+import { NOT_UTF8 } from "../repo/snapshot.ts";
 import { EVERYTHING, linkFacts, noLinks, type Facts, type ImportFact, type Links } from "./facts.ts";
 import { LINE_BREAK, Lines } from "./lines.ts";
 import { hasGeneratedHeader } from "./origin.ts";
@@ -77,16 +78,24 @@ export function skimmedFacts(text: string): Facts {
   };
 }
 
+/** What can be made out of a text in another encoding, so that what it imports is not taken for unused. */
+export function legible(text: string): string {
+  return text.replaceAll("\0", "").replaceAll("\ufffd", "");
+}
+
 /** Says why a text did not parse. Bytes that are not UTF-8 come before what the parser made of them. */
 export function failureAt(text: string, line: number, cause: string): NonNullable<Facts["failure"]> {
   const lines = text.trimEnd().split(LINE_BREAK);
   const isMisread = text.includes("\0") || lines[line - 1]?.includes("\ufffd");
-  return { line, cause: isMisread ? "it is not UTF-8 text" : cause, lines: lines.length };
+  return { line, cause: isMisread ? NOT_UTF8 : cause, lines: lines.length };
 }
 
 /** The facts of a source file that could not be parsed. */
 export function unparsedFacts(text: string, line: number, cause: string): Facts {
-  const facts: Facts = { ...linkFacts({ ...scanModule(text), guessed: true }), failure: failureAt(text, line, cause) };
+  const facts: Facts = {
+    ...linkFacts({ ...scanModule(legible(text)), guessed: true }),
+    failure: failureAt(text, line, cause),
+  };
   if (hasGeneratedHeader(text)) facts.origin = "generated";
   return facts;
 }

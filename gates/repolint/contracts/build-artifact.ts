@@ -1,12 +1,12 @@
 import { matchGlobs } from "../../../src/config/globs.ts";
 import { groupBy } from "../../../src/groups.ts";
 import { ignoreTest } from "../../../src/repo/ignores.ts";
+import { isGo } from "../../../src/source/dialect.ts";
 import { GoModules } from "../../../src/source/resolve/go-modules.ts";
 import { folderOf, joinPath } from "../../../src/source/resolve/paths.ts";
 import { foreignByName, isTest } from "../../../src/source/roles.ts";
 import type { Contract, ContractHit } from "../contract.ts";
 import { listInputs } from "../inputs.ts";
-import { isGo } from "../planting.ts";
 import type { Sources } from "./sources.ts";
 
 const LEFTOVER = /\.(?:orig|rej)$|[._](?:BACKUP|BASE|LOCAL|REMOTE)[._]\d+(?:\.\w+)?$/;

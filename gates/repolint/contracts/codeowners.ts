@@ -1,5 +1,6 @@
 import ignore from "ignore";
 import { PawlError } from "../../../src/errors.ts";
+import { neededText } from "../../../src/repo/snapshot.ts";
 import { LINE_BREAK } from "../../../src/source/lines.ts";
 import { plural } from "../../../src/text.ts";
 import type { Contract, ContractHit } from "../contract.ts";
@@ -50,9 +51,7 @@ function submodules(sources: Sources): string[] {
 export const codeowners: Contract<{ minOwners: number }> = {
   async check({ minOwners }, sources) {
     const file = fileIn(sources);
-    const text = sources.text(file);
-    if (text.includes("\0")) throw new PawlError("nothing-measured", `${file} is not UTF-8 text`);
-    const lines = linesOf(text);
+    const lines = linesOf(neededText(sources.read([file])[0]!));
     if (lines.length === 0) throw new PawlError("nothing-measured", `${file} holds no pattern`);
     const paths = [...sources.list(() => true), ...submodules(sources)];
     const hits = lines.flatMap(({ line, pattern, owners }): ContractHit[] => {

@@ -1,10 +1,10 @@
 import { PawlError } from "../../../src/errors.ts";
+import { isGo, isSource } from "../../../src/source/dialect.ts";
 import { isTest } from "../../../src/source/roles.ts";
 import type { Contract, ContractHit } from "../contract.ts";
 import { NO_INPUT } from "../inputs.ts";
-import { isGo } from "../planting.ts";
 import { plantIn } from "./faults.ts";
-import { isSource, type Scanned } from "./sources.ts";
+import { type Scanned } from "./sources.ts";
 import { blanked, matchesIn, wildcards } from "./text.ts";
 
 const STYLESHEET = /\.(?:p?css|postcss|s[ac]ss|less|styl)$/i;

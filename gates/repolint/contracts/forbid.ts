@@ -1,5 +1,6 @@
 import { matchGlobs } from "../../../src/config/globs.ts";
 import { PawlError } from "../../../src/errors.ts";
+import { isGo, isSource } from "../../../src/source/dialect.ts";
 import { OWN_PACKAGE } from "../../../src/source/facts.ts";
 import { goLinks } from "../../../src/source/go/links.ts";
 import { Lines } from "../../../src/source/lines.ts";
@@ -8,11 +9,11 @@ import { folderOf, joinPath, stemOf } from "../../../src/source/resolve/paths.ts
 import { scanModule } from "../../../src/source/scan.ts";
 import { lineAt } from "../../../src/text.ts";
 import type { Contract, ContractHit } from "../contract.ts";
-import { importOf, isGo } from "../planting.ts";
+import { importOf } from "../planting.ts";
 import { BAN_KINDS, type ForbidOptions } from "../rules/forbid.ts";
 import { plantIn } from "./faults.ts";
 import { hasReferences, referencesIn, referenceTest } from "./references.ts";
-import { isSource, type Scan, type Sources } from "./sources.ts";
+import { type Scan, type Sources } from "./sources.ts";
 import { blanked, escaped, matchesIn, sampleOf, wildcards } from "./text.ts";
 
 type Ban = NonNullable<ForbidOptions["patterns"]>[number];

@@ -3,6 +3,7 @@ import { PawlError } from "../../../src/errors.ts";
 import type { GateContext, Measurement } from "../../../src/gate.ts";
 import { groupBy, memoize, once } from "../../../src/groups.ts";
 import type { Snapshot } from "../../../src/repo/snapshot.ts";
+import { isSource } from "../../../src/source/dialect.ts";
 import { foreignByPath } from "../../../src/source/roles.ts";
 import type { Config } from "../config.ts";
 import { activeContracts } from "../contracts.ts";
@@ -13,7 +14,7 @@ import { privateWord } from "../rules/private-word.ts";
 import { STANDINGS, type Standing } from "../survey/survey.ts";
 import { excused } from "./exceptions.ts";
 import { runContract, withBench, type ExemptionOf, type Outcome } from "./run.ts";
-import { isSource, type Workbench } from "./sources.ts";
+import { type Workbench } from "./sources.ts";
 
 /** `include` chooses among source files, so only `exclude` reaches docs and stylesheets. */
 function exemptions(config: Config, { inputs, survey }: Surveyed, snapshot: Snapshot): ExemptionOf {

@@ -1,7 +1,8 @@
+import { isSource } from "../../../src/source/dialect.ts";
 import type { Reference, Shape } from "../../../src/source/outline.ts";
 import { folderOf, joinPath } from "../../../src/source/resolve/paths.ts";
 import { withoutComments } from "../../../src/source/scan.ts";
-import { isSource, type Scanned } from "./sources.ts";
+import { type Scanned } from "./sources.ts";
 import { matchesIn, wildcards } from "./text.ts";
 
 /** Finds the references that some patterns name. */

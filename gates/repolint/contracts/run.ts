@@ -3,6 +3,7 @@ import type { GateContext } from "../../../src/gate.ts";
 import { canonical } from "../../../src/json.ts";
 import { sketch } from "../../../src/ratchet/sketch.ts";
 import { digest } from "../../../src/repo/cache.ts";
+import { isSource } from "../../../src/source/dialect.ts";
 import { FactStore } from "../../../src/source/fact-store.ts";
 import { ParserPool } from "../../../src/source/pool.ts";
 import { isTest } from "../../../src/source/roles.ts";
@@ -13,7 +14,7 @@ import type { LintFinding } from "../linter.ts";
 import { privateWord } from "../rules/private-word.ts";
 import { column } from "../survey/survey.ts";
 import { excused, type Named } from "./exceptions.ts";
-import { isSource, Sources, type Answers, type Workbench } from "./sources.ts";
+import { Sources, type Answers, type Workbench } from "./sources.ts";
 
 const KEPT_FILES = 96;
 

@@ -6,7 +6,7 @@ import type { Cache } from "../../../src/repo/cache.ts";
 import { Git } from "../../../src/repo/git.ts";
 import { overlay, type Edits } from "../../../src/repo/overlay.ts";
 import { readText, TOO_LARGE, type Content, type Snapshot } from "../../../src/repo/snapshot.ts";
-import { dialectOf, isCode } from "../../../src/source/dialect.ts";
+import { isSource } from "../../../src/source/dialect.ts";
 import type { FactStore } from "../../../src/source/fact-store.ts";
 import type { Facts } from "../../../src/source/facts.ts";
 import { loadFacts } from "../../../src/source/load-facts.ts";
@@ -41,11 +41,6 @@ export interface Scan<T> {
 
 /** The answers of scans, by scan and path, with the id of the content that they are for. */
 export type Answers = Record<string, [id: string, answers: unknown[]]>;
-
-/** Whether a file is parsed. */
-export function isSource(path: string): boolean {
-  return isCode(dialectOf(path));
-}
 
 /** A file that is too large is known to be left out. Any other that cannot be read would pass unseen. */
 function isRead(content: Content): content is Extract<Content, { id: string }> {

@@ -1,7 +1,6 @@
+import { isGo, isSource } from "../../../src/source/dialect.ts";
 import type { Contract } from "../contract.ts";
-import { isGo } from "../planting.ts";
 import { plantIn } from "./faults.ts";
-import { isSource } from "./sources.ts";
 
 export const structState: Contract<{ limit: number }> = {
   async check({ limit }, sources) {

@@ -1,3 +1,4 @@
+import { isGo } from "../../../src/source/dialect.ts";
 import { EVERYTHING } from "../../../src/source/facts.ts";
 import type { Project } from "../../../src/source/project.ts";
 import { folderOf } from "../../../src/source/resolve/paths.ts";
@@ -50,7 +51,7 @@ function addWants({ wants }: Ties, reach: Reach): void {
 export function findUses(all: Ties[], project: Project): Uses {
   const reexports = new Reexports(all);
   const [live, tested] = [new Reach(reexports), new Reach(reexports)];
-  const files = [...all.keys()].filter((file) => !project.paths[file]!.endsWith(".go"));
+  const files = [...all.keys()].filter((file) => !isGo(project.paths[file]!));
   const assumed = [...files.filter((file) => all[file]!.entry === "assumed"), ...scannedFiles(all, project)];
   const entries = new Set([...files.filter((file) => all[file]!.entry), ...assumed]);
   const isProduction = (file: number): boolean => all[file]!.role !== "test" || entries.has(file);

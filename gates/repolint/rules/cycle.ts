@@ -1,8 +1,8 @@
 import { memoize } from "../../../src/groups.ts";
-import { dialectOf, isCode } from "../../../src/source/dialect.ts";
+import { dialectOf, isGo, isSource } from "../../../src/source/dialect.ts";
 import type { Module, Project } from "../../../src/source/project.ts";
 import { pathsTo, reachable, reversed, tangles, type Graph } from "../graph.ts";
-import { importOf, isGo } from "../planting.ts";
+import { importOf } from "../planting.ts";
 import { defineRule, type ProjectHit } from "../rule.ts";
 
 const LONGEST_SHOWN = 6;
@@ -17,7 +17,7 @@ interface Note {
 }
 
 function notes({ numberOf }: Project): (module: Module) => Note {
-  const runs = memoize((file: string) => isCode(dialectOf(file)) && dialectOf(file) !== "dts");
+  const runs = memoize((file: string) => isSource(file) && dialectOf(file) !== "dts");
   return ({ dialect, links, targets }) => {
     const note: Note = { loads: [], types: [] };
     if (dialect === "go") return note;

@@ -1,5 +1,5 @@
+import { isGo } from "../../../src/source/dialect.ts";
 import { exceptionsSchema } from "../contract.ts";
-import { isGo } from "../planting.ts";
 import { defineRule } from "../rule.ts";
 
 export const errorText = defineRule({

@@ -2,12 +2,12 @@ import * as z from "zod";
 import { suggest } from "../../../src/config/explain.ts";
 import { globList, matchGlobs } from "../../../src/config/globs.ts";
 import { groupBy, memoize } from "../../../src/groups.ts";
-import { isCode } from "../../../src/source/dialect.ts";
+import { isCode, isGo } from "../../../src/source/dialect.ts";
 import type { Module } from "../../../src/source/project.ts";
 import { folderOf, joinPath } from "../../../src/source/resolve/paths.ts";
 import type { Resolution } from "../../../src/source/resolve/resolver.ts";
 import { layersTighter, mayImport, type Layer } from "../layers.ts";
-import { importOf, isGo } from "../planting.ts";
+import { importOf } from "../planting.ts";
 import { defineRule, type ProjectHit } from "../rule.ts";
 
 const layerSchema = () =>

@@ -1,11 +1,11 @@
 import { globList, matchGlobs } from "../../../src/config/globs.ts";
 import { tighterWhen } from "../../../src/ratchet/settings.ts";
+import { isGo } from "../../../src/source/dialect.ts";
 import type { ExportFact } from "../../../src/source/facts.ts";
 import type { Module } from "../../../src/source/project.ts";
 import { goOrphans } from "../orphans/go.ts";
 import { tiesReader, type Ties } from "../orphans/ties.ts";
 import { findUses } from "../orphans/uses.ts";
-import { isGo } from "../planting.ts";
 import { defineRule, type Planted, type ProjectHit } from "../rule.ts";
 
 /** Go's packages need no guesses, so a Go file is its own note. */

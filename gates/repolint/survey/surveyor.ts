@@ -1,7 +1,7 @@
 import { matchGlobs } from "../../../src/config/globs.ts";
 import { groupBy, memoize, once } from "../../../src/groups.ts";
 import { readText } from "../../../src/repo/snapshot.ts";
-import { dialectOf, isCode } from "../../../src/source/dialect.ts";
+import { isSource } from "../../../src/source/dialect.ts";
 import { FactStore } from "../../../src/source/fact-store.ts";
 import type { Facts } from "../../../src/source/facts.ts";
 import { loadFacts } from "../../../src/source/load-facts.ts";
@@ -40,7 +40,7 @@ function standings({ config, snapshot, inputs }: Ground): (path: string, facts: 
   const excluded = matchGlobs(config.exclude ?? []);
   const foreign = foreignByPath(snapshot, inputs.attributes);
   return (path, { origin }) => {
-    if (!isCode(dialectOf(path))) return "l";
+    if (!isSource(path)) return "l";
     return !included(path) || excluded(path) ? "e" : ((foreign(path) ?? origin ?? "judged")[0] as Standing);
   };
 }

@@ -4,7 +4,7 @@ import { linkFacts, markNamesakes, outlineFacts, type Facts, type FunctionFact }
 import { Lines } from "../lines.ts";
 import { hasGeneratedHeader } from "../origin.ts";
 import type { Topic } from "../outline.ts";
-import { failureAt } from "../scan.ts";
+import { failureAt, legible } from "../scan.ts";
 import { isCommentedGo } from "./code-comment.ts";
 import { goErrorTexts } from "./error-texts.ts";
 import { firstError, loadGrammar, type ParseGo } from "./grammar.ts";
@@ -114,6 +114,8 @@ function isGenerated(text: string): boolean {
 }
 
 function failureOf({ root, text, lines }: GoFile): Facts["failure"] {
+  if (text.includes("\r") && !text.includes("\n"))
+    return failureAt(text, 1, "Go does not take a lone CR for the end of a line");
   const error = firstError(root);
   if (!error) return readHead(text).name ? undefined : failureAt(text, 1, "it has no package clause");
   const cause = error.isMissing ? `Expected \`${error.type}\`` : "Go's syntax does not allow what starts here";
@@ -130,14 +132,14 @@ export interface GoReader {
 /** Loads the grammar. */
 export async function openGoReader(): Promise<GoReader> {
   const parse = await loadGrammar();
-  const fromTokens = (text: string, lines: Lines): Facts => {
+  const fromTokens = (text: string, lines = new Lines(text)): Facts => {
     const { links, sites } = goLinks(text, lines);
     return { ...linkFacts(links), sites };
   };
   const read = (file: GoFile, topic: Topic | undefined): Facts => {
     const failure = failureOf(file);
     if (!failure) return topic ? outlineFacts(goOutline(file, topic)) : factsOf(file, parse);
-    const facts = fromTokens(file.text, file.lines);
+    const facts = fromTokens(legible(file.text).replace(/\r(?!\n)/g, "\n"));
     return { ...facts, failure, links: { ...facts.links, guessed: true } };
   };
   return {

@@ -1,10 +1,7 @@
-import { parse } from "jsonc-parser";
-import { PawlError } from "../../errors.ts";
 import { groupBy, memoize, once } from "../../groups.ts";
-import { isObject, type JsonObject } from "../../json.ts";
-import type { Content, Snapshot } from "../../repo/snapshot.ts";
-import { decode } from "../../text.ts";
-import { foreignByName, isTest } from "../roles.ts";
+import type { JsonObject } from "../../json.ts";
+import type { Snapshot } from "../../repo/snapshot.ts";
+import { manifestJson } from "./manifests.ts";
 import { stemOf } from "./paths.ts";
 
 // These are read together at first need, since a revision costs a call to git for each read.
@@ -14,25 +11,6 @@ const PREFERRED = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs"]
 function rank(path: string, stem: string): number {
   const at = PREFERRED.indexOf(path.slice(stem.length));
   return at < 0 ? PREFERRED.length : at;
-}
-
-/** Most of these files are plain JSON, which the built-in parser reads much faster. */
-function parseLeniently(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return parse(text, [], { allowTrailingComma: true });
-  }
-}
-
-/** A manifest's text. Without it imports would resolve wrongly, which matters unless it is only a test's or a vendor's. */
-export function manifestText(content: Content): string {
-  const { path } = content;
-  const text = "bytes" in content ? decode(content.bytes) : "";
-  const cause = "error" in content ? content.error : text.includes("\0") && "it is not UTF-8 text";
-  if (!cause) return text;
-  if (isTest(path) || foreignByName(path) || path.includes("testdata/")) return "";
-  throw new PawlError("measurement", `imports cannot be resolved without ${path}, but ${cause}`);
 }
 
 /** The files that resolution may see. It never looks at the disk, so it answers for a revision too. */
@@ -51,9 +29,8 @@ export class ProjectFiles {
       ),
   );
   readonly #parsed = memoize((path: string): JsonObject => {
-    const value = parseLeniently(manifestText(this.#usual().get(path) ?? this.#snapshot.read([path])[0]!));
     this.reads.set(path, this.#snapshot.id(path));
-    return isObject(value) ? value : {};
+    return manifestJson(this.#usual().get(path) ?? this.#snapshot.read([path])[0]!);
   });
 
   constructor(snapshot: Snapshot, modules: string[], jsonPaths: string[]) {

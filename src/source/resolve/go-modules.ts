@@ -1,7 +1,7 @@
 import { groupBy, memoize } from "../../groups.ts";
 import type { Snapshot } from "../../repo/snapshot.ts";
 import { OWN_PACKAGE } from "../facts.ts";
-import { manifestText } from "./files.ts";
+import { manifestText } from "./manifests.ts";
 import { folderOf, joinPath } from "./paths.ts";
 import type { Resolution } from "./resolver.ts";
 
@@ -19,11 +19,11 @@ interface Manifest {
 function readManifest(path: string, source: string): Manifest {
   const folder = folderOf(path);
   const text = source.replace(/\/\/.*|["`]/g, "");
-  const replaces = [...text.matchAll(/^\s*(?:replace\s+)?(\S+)(?:[ \t]+v\S+)?[ \t]+=>[ \t]+(\.\S*)/gm)];
-  const uses = [...text.matchAll(/^\s*use\b\s*(?:\(([^)]*)\)|(\S+))/gm)].map((match) => match[1] ?? match[2]!);
+  const replaces = [...text.matchAll(/^[ \t]*(?:replace\s+)?(\S+)(?:[ \t]+v\S+)?[ \t]+=>[ \t]+(\.\S*)/gm)];
+  const uses = [...text.matchAll(/^[ \t]*use\b\s*(?:\(([^)]*)\)|(\S+))/gm)].map((match) => match[1] ?? match[2]!);
   return {
     folder,
-    module: /^\s*module\b[\s(]*(\S+)/m.exec(text)?.[1],
+    module: /^[ \t]*module\b[\s(]*(\S+)/m.exec(text)?.[1],
     replaces: replaces.map((match) => [match[1]!, joinPath(folder, match[2]!)]),
     uses: uses.flatMap((list) => list.match(/\S+/g) ?? []).map((used) => joinPath(folder, used)),
   };

@@ -1,5 +1,5 @@
+import { isGo } from "../../../../src/source/dialect.ts";
 import type { NameShape, Shape } from "../../../../src/source/outline.ts";
-import { isGo } from "../../planting.ts";
 import type { Sources } from "../sources.ts";
 import { jsonFields, type StructOf } from "./go-json.ts";
 import { isJson } from "./json.ts";

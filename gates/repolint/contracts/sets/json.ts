@@ -1,6 +1,7 @@
 import { parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
 import { Lines } from "../../../../src/source/lines.ts";
 import type { Shape } from "../../../../src/source/outline.ts";
+import { checkDepth } from "../../../../src/source/resolve/manifests.ts";
 import { NotUnderstood } from "./member.ts";
 
 /** Whether a file is read as JSON. */
@@ -10,11 +11,11 @@ export function isJson(path: string): boolean {
 
 /** A JSON file's keys and values. Comments are allowed. */
 export function jsonShape(path: string, text: string): Shape {
+  checkDepth(path, text);
   const errors: ParseError[] = [];
   const lines = new Lines(text);
   const tree = parseTree(text, errors, { allowTrailingComma: true });
   const [error] = errors;
-  if (text.includes("\0")) throw new NotUnderstood(`${path} is not UTF-8 text`);
   if (error)
     throw new NotUnderstood(`${path}:${lines.at(error.offset)} is not JSON (${printParseErrorCode(error.error)})`);
   const shapeOf = ({ type, children = [], value, offset }: Node): Shape => {

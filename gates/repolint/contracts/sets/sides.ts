@@ -1,10 +1,11 @@
 import { posix } from "node:path";
+import { isSource } from "../../../../src/source/dialect.ts";
 import { commandOutput } from "../../../../src/repo/command.ts";
 import { HOLE, type Shape } from "../../../../src/source/outline.ts";
 import { isTest } from "../../../../src/source/roles.ts";
 import type { Side } from "../../rules/parity.ts";
 import { hasReferences, referencesIn, referenceTest } from "../references.ts";
-import { isSource, type Sources } from "../sources.ts";
+import { type Sources } from "../sources.ts";
 import { blanked, matchesIn, wildcards } from "../text.ts";
 import { Evaluator } from "./evaluate.ts";
 import { isJson } from "./json.ts";

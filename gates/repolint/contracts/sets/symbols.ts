@@ -1,4 +1,6 @@
+import { isGo, isSource } from "../../../../src/source/dialect.ts";
 import { memoize, once } from "../../../../src/groups.ts";
+import { neededText } from "../../../../src/repo/snapshot.ts";
 import { EVERYTHING } from "../../../../src/source/facts.ts";
 import type { Declaration, NameShape } from "../../../../src/source/outline.ts";
 import { ProjectFiles } from "../../../../src/source/resolve/files.ts";
@@ -6,8 +8,7 @@ import { GoModules } from "../../../../src/source/resolve/go-modules.ts";
 import { folderOf, joinPath } from "../../../../src/source/resolve/paths.ts";
 import { Resolver } from "../../../../src/source/resolve/resolver.ts";
 import { listInputs } from "../../inputs.ts";
-import { isGo } from "../../planting.ts";
-import { isSource, type Sources } from "../sources.ts";
+import { type Sources } from "../sources.ts";
 import { isJson, jsonShape } from "./json.ts";
 import { NotUnderstood, type Located } from "./member.ts";
 
@@ -34,7 +35,8 @@ export class Symbols {
 
   /** What one file declares. A JSON file is its own default export. */
   readonly declaredIn = memoize(async (file: string): Promise<Found[]> => {
-    if (isJson(file)) return [{ name: "default", shape: jsonShape(file, this.#textOf(file)), file }];
+    if (isJson(file))
+      return [{ name: "default", shape: jsonShape(file, neededText(this.#sources.read([file])[0]!)), file }];
     if (!isSource(file)) throw new NotUnderstood(`${file} is not JavaScript, TypeScript, Go or JSON`);
     const { failure, outline } = (await this.#sources.parsed([file], "declarations")).get(file)!;
     if (failure) throw new NotUnderstood(`${file}:${failure.line} was not parsed: ${failure.cause}`);
