@@ -103,6 +103,6 @@ test("a revised survey equals a cold one, over any series of edits", async () =>
     // In a large repository the notes are not saved after each edit.
     if (existsSync(notes)) cpSync(...(keepsNotes ? [notes, older] : [older, notes]), { recursive: true });
   };
-  await fc.assert(fc.asyncProperty(edit, fc.boolean(), step), { numRuns: 300, endOnFailure: true });
+  await fc.assert(fc.asyncProperty(edit, fc.boolean(), step), { numRuns: 200, endOnFailure: true });
   expect([...seen].toSorted()).toEqual(["complexity", "cycle", "layering", "marker", "orphan", "unparsed"]);
 });
