@@ -16,22 +16,25 @@ const CLEAN = ["Zoë b.ts:1 cycle", "a.ts:1 cycle", "a.ts:4 marker"];
 
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
 const found = ({ findings }) => findings.map(({ file, line, rule }) => `${file}:${line} ${rule}`);
-const posix = test.skipIf(process.platform === "win32");
+const isWindows = process.platform === "win32";
 
 describe("files as people save them", () => {
-  posix("a BOM, CRLF, a lone CR and a linked tsconfig give the clean result, on disk and in a SHA-256 commit", () => {
-    const saved = Object.entries({ ...SHOP, "base.json": PATHS }).map(([path, text]) => [
-      path,
-      `\ufeff${text.replaceAll("\n", path === "a.ts" ? "\r" : "\r\n")}`,
-    ]);
-    const repo = project(Object.fromEntries(saved)).write({ "tsconfig.json": null, ".git": null });
-    symlinkSync("base.json", repo.path("tsconfig.json"));
-    symlinkSync(".", repo.path("loop"));
-    repo.git("init", "-q", "--object-format=sha256");
-    repo.git("config", "core.autocrlf", "input");
-    repo.commit();
-    expect([found(repo.json("repolint")), found(repo.json("repolint --rev HEAD"))]).toEqual([CLEAN, CLEAN]);
-  });
+  test.skipIf(isWindows)(
+    "a BOM, CRLF, a lone CR and a linked tsconfig give the clean result, on disk and in a SHA-256 commit",
+    () => {
+      const saved = Object.entries({ ...SHOP, "base.json": PATHS }).map(([path, text]) => [
+        path,
+        `\ufeff${text.replaceAll("\n", path === "a.ts" ? "\r" : "\r\n")}`,
+      ]);
+      const repo = project(Object.fromEntries(saved)).write({ "tsconfig.json": null, ".git": null });
+      symlinkSync("base.json", repo.path("tsconfig.json"));
+      symlinkSync(".", repo.path("loop"));
+      repo.git("init", "-q", "--object-format=sha256");
+      repo.git("config", "core.autocrlf", "input");
+      repo.commit();
+      expect([found(repo.json("repolint")), found(repo.json("repolint --rev HEAD"))]).toEqual([CLEAN, CLEAN]);
+    },
+  );
 
   test.each([
     ["tsconfig.json", utf16(PATHS), "is needed, but it is not UTF-8 text"],
@@ -64,7 +67,7 @@ describe("files as people save them", () => {
     ]);
   });
 
-  posix("a checkout whose git does not work is not taken for a plain folder", () => {
+  test.skipIf(isWindows)("a checkout whose git does not work is not taken for a plain folder", () => {
     const repo = project(SHOP);
     expect(repo.json("repolint", { env: { PATH: "" } }).error).toContain("git cannot be started");
     repo.write({ ".git": null }).write({ ".git": "gitdir: gone\n" });
@@ -90,7 +93,7 @@ describe("files as people save them", () => {
 });
 
 describe("debt does not leave unseen", () => {
-  posix("a baselined file that becomes ignored, a link or another repository's is a widening", () => {
+  test.skipIf(isWindows)("a baselined file that becomes ignored, a link or another repository's is a widening", () => {
     const paths = ["deleted.ts", "ignored.ts", "link.ts", "sub/a.ts"];
     const repo = initialised({ "keep.ts": "", ...Object.fromEntries(paths.map((path) => [path, "// FIXME\n"])) });
     repo.git("rm", "-q", "--cached", ...paths);

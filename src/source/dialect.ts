@@ -21,17 +21,20 @@ const DIALECTS: Record<Dialect, string> = {
 };
 
 const NAMES = Object.keys(DIALECTS) as Dialect[];
-const ENDING = new RegExp(`(?:${NAMES.map((name) => `(${DIALECTS[name]})`).join("|")})$`, "i");
+// It looks back from the end, where a search from the start would try every place in the path.
+const ENDING = new RegExp(`(?<=${NAMES.map((name) => `(${DIALECTS[name]})`).join("|")})`, "iy");
 
 /** Whether a path has a dialect. */
 export function isModulePath(path: string): boolean {
+  ENDING.lastIndex = path.length;
   return ENDING.test(path);
 }
 
 /** The dialect of a path, or nothing for a file that no rule reads. */
 export function dialectOf(path: string): Dialect | undefined {
+  ENDING.lastIndex = path.length;
   const match = ENDING.exec(path);
-  return match ? NAMES[match.indexOf(match[0], 1) - 1] : undefined;
+  return match ? NAMES[match.findIndex(Boolean) - 1] : undefined;
 }
 
 /** Whether files of this dialect are parsed and judged. */

@@ -16,6 +16,8 @@ const SKIM_AFTER = 200_000;
 // A syntax tree can take a hundred times the memory of its text.
 const MOST_PARSED_MIB = 8;
 
+const PARENT = process.ppid;
+
 const js = new JsReader();
 let go: GoReader | undefined;
 let outline: typeof jsOutline | undefined;
@@ -26,6 +28,8 @@ function tooLarge(text: string): Facts {
 }
 
 function factsOf({ dialect, foreign, topic, bytes }: Job): Facts {
+  // A batch can take seconds, during which the end of the channel goes unheard.
+  if (process.ppid !== PARENT) process.exit();
   const text = decode(bytes);
   if (dialect === "component") return linkFacts(scanModule(text));
   if (dialect === "reference") return linkFacts(scanReference(text));
