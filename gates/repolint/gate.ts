@@ -2,12 +2,13 @@ import * as z from "zod";
 import type { Gate } from "../../src/gate.ts";
 import type { Rule } from "../../src/ratchet/model.ts";
 import { isSource } from "../../src/source/dialect.ts";
-import { activeRules, configProofs, configSchema, recallConfig, settingsOf, type Config } from "./config.ts";
+import { activeRules, configProofs, recallConfig, settingsOf, type Config } from "./config.ts";
 import { activeContracts, hasExceptions } from "./contracts.ts";
 import { listInputs } from "./inputs.ts";
 import { measure } from "./measure.ts";
 import type { LintRule, RuleInfo } from "./rule.ts";
 import { staleException } from "./rules/stale-exception.ts";
+import { configSchema } from "./schema.ts";
 
 const FIRST_SECTION = `{
   "rules": {

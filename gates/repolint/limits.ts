@@ -65,8 +65,7 @@ const overridesTighter: Proof = (_from, _to, holders) => {
   return nonRising && [...dropped, ...old].every(({ limit }) => limit >= highestAfter);
 };
 
-/** The proofs for both sets of options. */
-export const LIMIT_PROOFS: Proofs = {
+const LIMIT_PROOFS: Proofs = {
   limit: tighterWhen.lower,
   slack: tighterWhen.lower,
   overrides: overridesTighter,
@@ -74,10 +73,14 @@ export const LIMIT_PROOFS: Proofs = {
   skipBlankLines: tighterWhen.off,
 };
 
-/** The globs of the overrides. */
-export function overrideGlobs({ overrides = [] }: Limits): string[] {
-  return overrides.flatMap(({ files }) => files);
-}
+/** What the three rules on size have in common. */
+export const SIZE_RULE = {
+  enabled: "default",
+  measures: "size",
+  sparesTests: true,
+  proofs: LIMIT_PROOFS,
+  globs: ({ overrides = [] }: Limits): string[] => overrides.flatMap(({ files }) => files),
+} as const;
 
 /** The limit of each file. */
 export function limitFor({ limit, overrides = [] }: Limits): (path: string) => number {

@@ -74,7 +74,7 @@ async function surveyed(config: Config, context: GateContext): Promise<Surveyed>
   const snapshot = await context.snapshot();
   const inputs = listInputs(snapshot);
   // Git passes over a .gitignore in UTF-16, as PowerShell writes it, without a word.
-  if (context.view === "working" && snapshot.id(".gitignore")) neededText(snapshot.read([".gitignore"])[0]!);
+  if (context.view === "working") snapshot.read(snapshot.list((path) => path === ".gitignore")).forEach(neededText);
   checkGlobs(config, inputs.modules);
   const fileAt = fileFinder(inputs.modules);
   const edgeRules = activeRules(config).filter(({ rule }) => rule.measures === "edge");

@@ -14,7 +14,7 @@ export type OnFacts = (path: string, id: string | undefined, packed: string) => 
 const BATCH_FILES = 48;
 const BATCHES_PER_PROCESS = 3;
 
-function readingOf(path: string, topic: Topic | undefined): Reading {
+function readingOf(path: string, topic?: Topic): Reading {
   return { dialect: dialectOf(path)!, foreign: foreignByName(path) !== undefined, topic };
 }
 

@@ -29,7 +29,7 @@ const COMMENTS = {
 /** A use of a token, or an assignment in which `*` is a computed part. */
 type Mention = ContractHit | { assigns: string };
 
-function withoutComments({ path, text, facts }: Scanned): string {
+function codeOf({ path, text, facts }: Scanned): string {
   const found = (): [number, number][] =>
     [...text.matchAll(path.endsWith(".css") ? COMMENTS.css : COMMENTS.other)].flatMap((match) =>
       (match[1] ?? match[2]) ? [[match.index, match.index + match[0].length]] : [],
@@ -38,7 +38,7 @@ function withoutComments({ path, text, facts }: Scanned): string {
 }
 
 function mentionsIn(file: Scanned): Mention[] {
-  const code = withoutComments(file);
+  const code = codeOf(file);
   const declared = [...code.matchAll(DECLARED)].map((match) => match[1] ?? match[2]!);
   const quoted = STYLESHEET.test(file.path)
     ? []

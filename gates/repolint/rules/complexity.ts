@@ -1,18 +1,14 @@
-import { LIMIT_PROOFS, limitFor, limitOptions, overrideGlobs } from "../limits.ts";
+import { limitFor, limitOptions, SIZE_RULE } from "../limits.ts";
 import { functionOf } from "../planting.ts";
 import { defineRule } from "../rule.ts";
 
 export const complexity = defineRule({
   name: "complexity",
-  enabled: "default",
-  measures: "size",
-  sparesTests: true,
+  ...SIZE_RULE,
   wants:
     "A function has few paths through it. As in ESLint's classic `complexity`, it starts at 1 and each `if`, loop, `case`, `catch`, `?:`, `&&`, `||`, `??`, `?.`, logical assignment and default value adds 1. Go is counted as gocyclo counts it: each `if`, `for`, `case`, `&&` and `||` adds 1, inside function literals too.",
   fix: "Move groups of branches into functions of their own, or replace a chain of conditions with a table.",
   options: () => limitOptions(30),
-  proofs: LIMIT_PROOFS,
-  globs: overrideGlobs,
   create(options) {
     const limitOf = limitFor(options);
     return {

@@ -1,10 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { findingsOf } from "../../../test/lint.ts";
 import { initialised, project, since } from "../../../test/project.ts";
 
-const edges = (files) =>
-  project(files)
-    .json("repolint --rule cycle")
-    .findings.map(({ file, subject }) => `${file} ${subject}`);
+const edges = async (files) => (await findingsOf("cycle", files)).map(({ file, subject }) => `${file} ${subject}`);
 const loads = (...targets) => targets.map((target) => `import "${target}";\n`).join("");
 
 test("a cycle has the same findings however it is entered", () => {
@@ -43,12 +41,12 @@ describe("what closes a cycle", () => {
     ['export { T } from "./b";', 0],
     ['import("./b");', 0],
     ['function later() { require("./b"); }', 0],
-  ])("%j", (a, count) => expect(edges({ "a.ts": a, "b.ts": b })).toHaveLength(count));
+  ])("%j", async (a, count) => expect(await edges({ "a.ts": a, "b.ts": b })).toHaveLength(count));
 });
 
-test("workspaces resolve through exports, a build folder and an inherited tsconfig, with no node_modules", () => {
+test("workspaces resolve through exports, a build folder and an inherited tsconfig, with no node_modules", async () => {
   expect(
-    edges({
+    await edges({
       "one/package.json": {
         name: "@x/one",
         exports: { "./deep/*": { types: "./dist/*.d.ts", default: "./dist/*.js" } },
@@ -70,5 +68,5 @@ test("workspaces resolve through exports, a build folder and an inherited tsconf
 
 test("a ring of 5,000 files is one tangle", () => {
   const files = Array.from({ length: 5000 }, (_, at) => [`m${at}.ts`, loads(`./m${(at + 1) % 5000}`)]);
-  expect(edges(Object.fromEntries(files))).toHaveLength(5000);
+  expect(project(Object.fromEntries(files)).json("repolint").findings).toHaveLength(5000);
 });

@@ -1,17 +1,13 @@
-import { countingOptions, countLines, LIMIT_PROOFS, limitFor, limitOptions, overrideGlobs } from "../limits.ts";
+import { countingOptions, countLines, limitFor, limitOptions, SIZE_RULE } from "../limits.ts";
 import { filler } from "../planting.ts";
 import { defineRule } from "../rule.ts";
 
 export const fileSize = defineRule({
   name: "file-size",
-  enabled: "default",
-  measures: "size",
-  sparesTests: true,
+  ...SIZE_RULE,
   wants: "A file is short enough to hold one job. Physical lines are counted, as ESLint's `max-lines` counts them.",
   fix: "Move each separate job to a file of its own. The pieces of a baselined file pass if together they exceed the limit by no more than it did.",
   options: () => ({ ...limitOptions(800), ...countingOptions() }),
-  proofs: LIMIT_PROOFS,
-  globs: overrideGlobs,
   create(options) {
     const limitOf = limitFor(options);
     return {

@@ -1,18 +1,14 @@
-import { countingOptions, countLines, LIMIT_PROOFS, limitFor, limitOptions, overrideGlobs } from "../limits.ts";
+import { countingOptions, countLines, limitFor, limitOptions, SIZE_RULE } from "../limits.ts";
 import { filler, functionOf } from "../planting.ts";
 import { defineRule } from "../rule.ts";
 
 export const functionSize = defineRule({
   name: "function-size",
-  enabled: "default",
-  measures: "size",
-  sparesTests: true,
+  ...SIZE_RULE,
   wants:
     "A function, method, accessor or arrow is short enough to read at once. The lines of the functions inside it count too.",
   fix: "Give its steps names of their own, outside the function.",
   options: () => ({ ...limitOptions(120), ...countingOptions() }),
-  proofs: LIMIT_PROOFS,
-  globs: overrideGlobs,
   create(options) {
     const limitOf = limitFor(options);
     return {

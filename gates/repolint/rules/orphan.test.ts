@@ -1,13 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { initialised, project } from "../../../test/project.ts";
+import { findingsOf } from "../../../test/lint.ts";
+import { initialised } from "../../../test/project.ts";
 import { withRules } from "../../../test/samples.ts";
 
-const report = (files) => project(files).json("repolint --rule orphan").findings;
-const orphans = (files) => report(files).map(({ file, subject }) => `${file}#${subject}`);
+const report = (files) => findingsOf("orphan", files);
+const orphans = async (files) => (await report(files)).map(({ file, subject }) => `${file}#${subject}`);
 const PAIR = "export const live = 1;\nexport const dead = 2;\n";
 
-test("each kind of orphan has its own message", () => {
-  const findings = report({
+test("each kind of orphan has its own message", async () => {
+  const findings = await report({
     "src/index.ts": 'import "./lib";\n// import { named } from "./lib";\n',
     "src/lib.ts":
       "export const named = 1;\nexport const local = 2;\nexport const tested = local;\nexport default 3;\nexport type Unused = 1;\n",
@@ -22,9 +23,9 @@ test("each kind of orphan has its own message", () => {
   ]);
 });
 
-test("re-exports are followed, and are no callers themselves", () => {
+test("re-exports are followed, and are no callers themselves", async () => {
   expect(
-    orphans({
+    await orphans({
       "index.ts": 'import { live, renamed, passed, space } from "./barrel";\nuse(live, renamed, passed, space);\n',
       "barrel.ts":
         'export * from "./deep";\nexport { live as renamed, dead as other } from "./b";\nimport { live as passed, dead } from "./c";\nexport { passed, dead };\nexport * as space from "./d";\n',
@@ -75,8 +76,8 @@ describe("callers that use only `live` of src/lib/a.ts", () => {
     ["a test-like name that is none", { "src/ab-test.ts": 'import { live } from "./lib/a";' }],
     ["a template's script", { "views/a.ejs": '<script type="module">import { live } from "/src/lib/a.js";</script>' }],
     ["a serverless handler", { "serverless.yml": "handler: src/lib/a.live\n" }],
-  ])("%s", (_, files) => {
-    expect(orphans({ "src/lib/a.ts": PAIR, ...files })).toEqual(["src/lib/a.ts#dead"]);
+  ])("%s", async (_, files) => {
+    expect(await orphans({ "src/lib/a.ts": PAIR, ...files })).toEqual(["src/lib/a.ts#dead"]);
   });
 });
 
@@ -109,26 +110,28 @@ describe("it stays silent on src/lib/a.ts, and still finds its neighbour", () =>
       { "package.json": { dependencies: { nuxt: "4" } }, "nuxt.config.ts": 'use({ dirs: ["./src/lib/**"] });' },
     ],
     ["a page's script", { "index.html": '<script type="module" src="/src/lib/a.ts"></script>' }],
-  ])("%s", (_, files) => {
-    expect(orphans({ "src/lib/a.ts": PAIR, "src/other.ts": "export const lost = 1;", ...files })).toEqual([
+  ])("%s", async (_, files) => {
+    expect(await orphans({ "src/lib/a.ts": PAIR, "src/other.ts": "export const lost = 1;", ...files })).toEqual([
       "src/other.ts#lost",
     ]);
   });
 });
 
-test("a framework's conventions apply only where it is a dependency", () => {
+test("a framework's conventions apply only where it is a dependency", async () => {
   const app = {
     "app/blog/page.tsx": "export default 1;",
     "app/blog/card.tsx": "export default 1;",
     "vite.config.ts": "export default {};",
   };
-  expect(orphans(app)).toEqual(["app/blog/card.tsx#default", "app/blog/page.tsx#default"]);
-  expect(orphans({ ...app, "package.json": { dependencies: { next: "15" } } })).toEqual(["app/blog/card.tsx#default"]);
+  expect(await orphans(app)).toEqual(["app/blog/card.tsx#default", "app/blog/page.tsx#default"]);
+  expect(await orphans({ ...app, "package.json": { dependencies: { next: "15" } } })).toEqual([
+    "app/blog/card.tsx#default",
+  ]);
 });
 
-test("a type that its own file uses may be needed by another export", () => {
+test("a type that its own file uses may be needed by another export", async () => {
   expect(
-    orphans({
+    await orphans({
       "index.ts": 'export { f } from "./a";',
       "a.ts": "export interface Props {}\nexport const f = (props: Props) => props;",
     }),

@@ -36,7 +36,7 @@ function declarationCollector(): Collector<State> {
   return { enter: each(types, ({ start }, state: State) => state.declarations.add(start)) };
 }
 
-/** Reads JavaScript and TypeScript into facts. Deep nesting can crash the process that runs it. */
+/** Reads JavaScript and TypeScript into facts. */
 export class JsReader {
   readonly #walk = compileWalk<State>([
     functionCollector(),

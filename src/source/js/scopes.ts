@@ -48,7 +48,7 @@ function declare(node: Node, depth: number, scope: Scope): void {
     scope.set(node.id.name, { from: node.moduleReference.expression.value, keys: [], depth });
   else if (node.type === "ImportDeclaration") {
     for (const each of node.specifiers) {
-      const keys = [importedName(each)].filter((name) => name !== "default" && name !== "*");
+      const keys = [importedName(each)].filter((name) => name !== "default" && name !== EVERYTHING);
       scope.set(each.local.name, { from: node.source.value, keys, depth });
     }
   }

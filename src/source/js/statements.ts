@@ -2,6 +2,7 @@ import type { Node, Program } from "oxc-parser";
 import { groupBy } from "../../groups.ts";
 import { EVERYTHING, type ExportFact, type ImportFact, type Links } from "../facts.ts";
 import type { Usage } from "./bindings.ts";
+import { importedName } from "./scopes.ts";
 import { nameOf, type NodeOf } from "./walk.ts";
 
 interface Imported {
@@ -53,10 +54,8 @@ function isType(node: Node): boolean {
 
 function importedBy(statement: NodeOf<"ImportDeclaration">): Imported[] {
   return statement.specifiers.map((each) => {
-    const whole = each.type === "ImportDefaultSpecifier" ? "default" : EVERYTHING;
-    const named = each.type === "ImportSpecifier" ? each : undefined;
-    const typeOnly = statement.importKind === "type" || named?.importKind === "type";
-    return { statement, name: nameOf(named?.imported) ?? whole, local: each.local.name, typeOnly };
+    const typeOnly = statement.importKind === "type" || (each.type === "ImportSpecifier" && each.importKind === "type");
+    return { statement, name: importedName(each), local: each.local.name, typeOnly };
   });
 }
 
