@@ -58,7 +58,11 @@ export class JsReader {
     if (!error) return factsOf(asModule);
     const asScript = this.#parse(text, { lang, sourceType: "commonjs" });
     if (errorsOf(asScript).length === 0) return factsOf(asScript);
-    return unparsedFacts(text, lines.at(error.labels[0]?.start ?? 0), error.message.replace(/\s+/g, " "));
+    return unparsedFacts(
+      text,
+      lines.at(error.labels[0]?.start ?? 0),
+      error.message.replace(/\s+/g, " ").replace(/\.$/, ""),
+    );
   }
 
   #parse(text: string, options: ParserOptions): ParseResult {
