@@ -41,8 +41,8 @@ function outcomes(judged) {
       const [, ink = "000000", ground = "000000", name = text.content] =
         /(\w{6}) on (\w{6})(.*)/.exec(text.content) ?? [];
       if (verdict.undecided) return `${verdict.undecided}${name}`;
-      const near = (colour, named) =>
-        channels(hex(colour)).every((byte, at) => Math.abs(byte - channels(named)[at]) <= 2) ? named : hex(colour);
+      const near = (colour, wanted) =>
+        channels(hex(colour)).every((byte, at) => Math.abs(byte - channels(wanted)[at]) <= 2) ? wanted : hex(colour);
       return `${near(verdict.ink, ink)} on ${near(verdict.ground, ground)}${name}`.trim();
     })
     .toSorted();

@@ -4,7 +4,7 @@ import type { Browser, BrowserContext, CDPSession, Frame, Page } from "playwrigh
 import { messageOf, PawlError } from "../../src/errors.ts";
 import { launchChromium } from "./chromium.ts";
 import type { Config, Scheme, Theme } from "./config.ts";
-import { prelude } from "./page/prelude.ts";
+import { noteInterests, prelude } from "./page/prelude.ts";
 import { settle, tour } from "./page/settle.ts";
 import type { Stop } from "./plan.ts";
 import type { Target } from "./site.ts";
@@ -74,7 +74,8 @@ async function prepare(
   { theme, target }: Stop,
 ): Promise<void> {
   context.setDefaultTimeout(config.timeout * 1000);
-  await context.addInitScript(prelude);
+  // One script, since Playwright promises no order among several.
+  await context.addInitScript(`(${String(prelude)})(); (${String(noteInterests)})()`);
   const { storage, cookies = {} } = theme ? config.themes[theme]! : ({} as Theme);
   if (storage)
     await context.addInitScript((items) => location.origin !== "null" && Object.assign(localStorage, items), storage);

@@ -82,6 +82,12 @@ export function prelude(): void {
   const cancel = clearTimeout.bind(window);
   Object.assign(window, { clearTimeout: (id: number) => (kept.timers.delete(id), cancel(id)) });
   addEventListener("scroll", (event) => waiting && event.stopImmediatePropagation(), true);
+  Object.defineProperty(window, "pawlKept", { value: kept, configurable: true });
+}
+
+/** Runs after the prelude, and notes what the page's scripts take an interest in. */
+export function noteInterests(): void {
+  const kept = window.pawlKept;
   const { observe } = IntersectionObserver.prototype;
   IntersectionObserver.prototype.observe = function (target) {
     kept.watchesScroll = true;
@@ -92,9 +98,9 @@ export function prelude(): void {
     kept.watchesScroll ||= args[0] === "scroll";
     listen(...args);
   };
+  const match = matchMedia.bind(window);
   window.matchMedia = (query) => {
     kept.readsScheme ||= /prefers-color-scheme/i.test(query);
     return match(query);
   };
-  Object.defineProperty(window, "pawlKept", { value: kept, configurable: true });
 }

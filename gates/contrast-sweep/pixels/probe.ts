@@ -72,6 +72,19 @@ function pseudosOf({ pseudo }: Text): string[] {
   return pseudo === "" || pseudo === "::first-line" ? [""] : ["", pseudo];
 }
 
+function fieldRepaints(text: Text): Repaint[] {
+  const element = elementOf(text.node);
+  // The button of a file field would inherit the ink of its label.
+  const clear = glyphs(text, "transparent", 0);
+  if (element.attributes.type === "file" && !text.pseudo)
+    return [{ element, pseudos: [FILE_BUTTON], styles: { ground: clear, ink: clear, marker: clear } }];
+  // A placeholder's opacity is in its ink already.
+  const solid = ["opacity: 1"];
+  if (text.kind === "field" && text.pseudo)
+    return [{ element, pseudos: [text.pseudo], styles: { ground: [], ink: solid, marker: solid } }];
+  return [];
+}
+
 /** How to capture one ink of a text. */
 export function probeOf(text: Text, ink: Ink): Probe {
   const element = elementOf(text.node);
@@ -95,14 +108,7 @@ export function probeOf(text: Text, ink: Ink): Probe {
   };
   const repaints = [{ element, pseudos: pseudosOf(text), styles }];
   if (text.stencil) repaints.push(withoutStencil(text.stencil));
-  // The button of a file field would inherit the ink of its label.
-  const clear = glyphs(text, "transparent", 0);
-  if (element.attributes.type === "file" && !text.pseudo)
-    repaints.push({ element, pseudos: [FILE_BUTTON], styles: { ground: clear, ink: clear, marker: clear } });
-  // A placeholder's opacity is in its ink already.
-  const solid = ["opacity: 1"];
-  if (text.kind === "field" && text.pseudo)
-    repaints.push({ element, pseudos: [text.pseudo], styles: { ground: [], ink: solid, marker: solid } });
+  repaints.push(...fieldRepaints(text));
   const hasHalo = filters.includes("drop-shadow") || (text.css["text-shadow"] !== "none" && !ink.isShadow);
   return { text, ink, repaints, isSoft, hasHalo };
 }
