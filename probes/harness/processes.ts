@@ -1,11 +1,11 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { INTERRUPTS } from "../../src/repo/interrupts.ts";
 import { killGroup, SIGNAL_FD, type Assignment, type Signal } from "./protocol.ts";
 
 /** How a phase's process ended. It is `lost` if it timed out, or went without a signal. */
 export type Ending = Signal | { type: "lost"; why: string };
 
-const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const STDERR_KEPT = 500;
 
 function kill({ pid }: ChildProcess): void {

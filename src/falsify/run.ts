@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
+import { showProgress } from "../cli/terminal.ts";
 import { PawlError } from "../errors.ts";
 import { commandOutput, outputTail, runCommand } from "../repo/command.ts";
+import { onInterrupt } from "../repo/interrupts.ts";
 import type { Repo } from "../repo/repo.ts";
 import { commitOf, gitFor } from "../repo/tree.ts";
 import { whyUnmeasured } from "./failure.ts";
 import { markDescendants } from "./strays.ts";
 import { changesIn, Worktrees } from "./trees.ts";
-import { showProgress } from "../cli/terminal.ts";
 
 /** What to run, and where. */
 export interface Experiment {
@@ -41,8 +42,6 @@ export type Evidence = {
   before: Side | null;
   after: Side | null;
 };
-
-const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 function unmeasured(why: string): never {
   throw new PawlError("measurement", why);
@@ -134,21 +133,15 @@ export async function falsify(repo: Repo, experiment: Experiment, evidence: Evid
   for (const name of ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"]) delete process.env[name];
   const trees = new Worktrees(repo.top);
   const endStrays = markDescendants();
-  const unwatch = (): void => INTERRUPTS.forEach((name) => process.off(name, onInterrupt));
-  // The running command has a listener too, which must end it first.
-  const onInterrupt = (name: NodeJS.Signals): void =>
-    process.nextTick(() => {
-      endStrays();
-      trees.remove();
-      unwatch();
-      process.kill(process.pid, name);
-    });
-  for (const name of INTERRUPTS) process.on(name, onInterrupt);
+  const tidy = (): void => {
+    endStrays();
+    trees.remove();
+  };
+  const release = onInterrupt(tidy);
   try {
     await compare(repo, experiment, trees, evidence, endStrays);
   } finally {
-    endStrays();
-    trees.remove();
-    unwatch();
+    tidy();
+    release();
   }
 }

@@ -1,4 +1,4 @@
-const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+export const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /**
  * Has a signal run `tidy` before it ends the process, until the returned function is called.
