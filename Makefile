@@ -6,7 +6,7 @@ PEERS := bench/peers/node_modules/.package-lock.json
 SOURCE_FOLDERS := $(wildcard bin src gates probes)
 SOURCES := $(shell find $(SOURCE_FOLDERS) -type d -o -name '*.ts' ! -name '*.test.ts') rolldown.config.ts
 
-.PHONY: check test chromium build lint format bench scaling agreement soak runtimes conformance bench-covergate bench-go bench-ratchets docs
+.PHONY: check test chromium build lint format bench bench-commands agreement soak runtimes conformance bench-covergate bench-go bench-ratchets docs
 .PHONY: bench-census bench-contrast agreement-contrast
 
 # Pawl's gates, on Pawl.
@@ -48,8 +48,8 @@ runtimes: $(BUILT) $(RUNTIMES)
 bench: $(BUILT) $(PEERS)
 	$(BIN)/jiti bench/repolint.ts "$(REPO)"
 
-scaling: $(BUILT)
-	$(BIN)/jiti bench/scaling.ts "$(REPO)"
+bench-commands: $(BUILT)
+	$(BIN)/jiti bench/commands.ts "$(REPO)" "$(ONLY)"
 
 agreement: $(BUILT) $(PEERS)
 	$(BIN)/jiti bench/agreement.ts "$(REPO)"

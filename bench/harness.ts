@@ -88,8 +88,8 @@ export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1]!;
 }
 
-/** Runs the contenders in turn, `rounds` times over, and prints each one's median against the first's. */
-export async function race(title: string, contenders: Contender[], cwd: string, rounds: number): Promise<void> {
+/** Runs the contenders in turn, `rounds` times over, and gives each one's median time and its peak memory. */
+export async function sampled(contenders: Contender[], cwd: string, rounds: number): Promise<Sample[]> {
   // Watching memory takes time, so it is done in a round that is not timed.
   const peaks: number[] = [];
   for (const contender of contenders) peaks.push((await runOnce(contender, cwd, true)).peakMb);
@@ -97,11 +97,16 @@ export async function race(title: string, contenders: Contender[], cwd: string, 
   for (let round = 0; round < rounds; round++) {
     for (const [at, contender] of contenders.entries()) times[at]!.push((await runOnce(contender, cwd, false)).ms);
   }
-  const medians = times.map(median);
+  return times.map((each, at) => ({ ms: median(each), peakMb: peaks[at]! }));
+}
+
+/** Prints each contender's median against the first's. */
+export async function race(title: string, contenders: Contender[], cwd: string, rounds: number): Promise<void> {
+  const samples = await sampled(contenders, cwd, rounds);
   console.log(`\n${title} (median of ${rounds})\n\n| Tool | Time | Ratio | Peak memory |\n|---|---|---|---|`);
-  for (const [at, { name }] of contenders.entries()) {
-    const ratio = (medians[at]! / medians[0]!).toFixed(1);
-    console.log(`| ${name} | ${medians[at]!.toFixed(0)} ms | ${ratio}× | ${peaks[at]!.toFixed(0)} MB |`);
+  for (const [at, { ms, peakMb }] of samples.entries()) {
+    const ratio = (ms / samples[0]!.ms).toFixed(1);
+    console.log(`| ${contenders[at]!.name} | ${ms.toFixed(0)} ms | ${ratio}× | ${peakMb.toFixed(0)} MB |`);
   }
 }
 

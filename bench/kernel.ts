@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as Kernel from "../src/kernel/index.ts";
-import { machine, own, race } from "./harness.ts";
+import { machine, median, own, race } from "./harness.ts";
 
 const SIZES = [100, 1000, 5000, 10_000, 20_000];
 const ROUNDS = 11;
@@ -25,10 +25,6 @@ async function timed(work: () => unknown): Promise<number> {
   const started = performance.now();
   await work();
   return performance.now() - started;
-}
-
-function median(times: number[]): number {
-  return times.toSorted((a, b) => a - b)[times.length >> 1]!;
 }
 
 for (const size of SIZES) {
