@@ -8,7 +8,7 @@ export function exhibitOf(roots: Row[]): Ledger {
   return {
     kind: "ledger",
     title: "Inputs",
-    columns: ["Place", "Element", "Prop", "Actions"],
+    columns: ["Verdict", "Place", "Element", "Prop", "Actions"],
     rows: roots.map((row) => ({
       badge: { text: row.verdict, tone: TONES[row.verdict] },
       cells: [spot(row), row.element, row.prop, row.actions.join(", ")],

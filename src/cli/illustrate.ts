@@ -50,7 +50,8 @@ function debtLedger(debt: ReportedFinding[]): Exhibit[] {
 function pastOf({ gate, session: { repo, tree } }: GateRun): Omit<Chapter, "name"> {
   try {
     const [history] = readHistories(repo, [gate], { revision: tree.revision });
-    return history ? presentHistory(history) : { notes: [], exhibits: [] };
+    const hasStory = history && (history.versions.length > 1 || history.widenings.length > 0);
+    return hasStory ? presentHistory(history) : { notes: [], exhibits: [] };
   } catch (error) {
     return { notes: [`The history is left out: ${causeOf(error)}`], exhibits: [] };
   }

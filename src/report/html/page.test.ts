@@ -127,3 +127,61 @@ test("of 10,000 rows only a few are drawn, and the filters reach them all, close
   expect(await words(page.locator("tbody tr"))).toEqual(["MUTATION File9900.tsx Details (1)"]);
   expect([await page.getByRole("button").count(), trouble]).toEqual([0, []]);
 });
+
+const SHOP = {
+  "src/Cart.tsx": `export const Cart = () => <button onClick={() => fetch("/cart", { method: "POST" })} />;\n`,
+  "site/index.html": '<!doctype html><title>Shop</title><p style="color:#999">Faint</p>',
+};
+
+test("a write has its witness, a faint text its picture, and the page itself passes contrast-sweep", async () => {
+  const gates = {
+    repolint: {},
+    covergate: {},
+    "ui-census": {},
+    "contrast-sweep": { serve: "site", schemes: ["light"] },
+  };
+  const repo = floored({ "src/a.js": "xx--xx" }).write({ ...SHOP, "pawl.json": gates });
+  const { stdout } = repo.run("pawl check --format html");
+  const { page, trouble } = await opened(stdout);
+  const inputs = section(page, "Inputs");
+  expect([await words(inputs.locator("th")), await words(inputs.locator("td"))]).toEqual([
+    ["Verdict", "Place", "Element", "Prop", "Actions"],
+    ["MUTATION", "src/Cart.tsx:1", "button", "onClick", "Details (2)"],
+  ]);
+  expect(await page.locator(".ledger ol").allTextContents()).toContainEqual(expect.stringContaining("POST /cart"));
+  expect(await words(page.locator("figcaption"))).toEqual(["Now #999999 on #ffffff", "Suggested #767676 on #ffffff"]);
+  expect([await page.locator(".sample img").evaluate((img) => img.naturalWidth > 0), trouble]).toEqual([true, []]);
+
+  const badges = ["good", "bad", "open", "neutral"].map((tone) => ({ text: tone, tone }));
+  const exhibits = [
+    {
+      kind: "matrix",
+      title: "Arms",
+      groups: [{ name: "all", tiles: badges.map((badge) => ({ name: "arm", badge, detail: "why" })) }],
+    },
+    {
+      kind: "ledger",
+      title: "Rows",
+      columns: ["Verdict", "Where"],
+      rows: Array.from({ length: 30 }, (_, at) => ({ badge: badges[at % 4], cells: ["here"] })),
+    },
+    {
+      kind: "chart",
+      title: "Debt",
+      unit: "",
+      dates: ["2026-01-01", "2026-02-01"],
+      series: [{ name: "all", values: [2, 1] }],
+      marks: [],
+    },
+  ];
+  const pages = {
+    "real.html": stdout,
+    "rest.html": outcomePage({ ...emptyReport("gate", "not-measured", "why"), exhibits }),
+  };
+  const unfolded = Object.entries(pages).map(([name, html]) => [
+    name,
+    html.replace(/<details(?! open)/g, "<details open"),
+  ]);
+  const swept = project(Object.fromEntries(unfolded)).json("contrast-sweep . --viewport 1280x720,360x640");
+  expect([swept.findings, swept.status, swept.examined.texts > 1000]).toEqual([[], "held", true]);
+});

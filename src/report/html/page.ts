@@ -55,13 +55,14 @@ function whatMoved({ gate, error, since, widened, heading, next }: Report): Cont
   const steps = next.map(({ text, command }) => markup`<p>${text}</p><pre>${command}</pre>`);
   const blocking = since.filter(({ blocks }) => blocks);
   const passing = since.filter(({ blocks }) => !blocks);
-  return [
+  const parts = markup`${[
     error !== null && markup`<section><h3>${gate} was not measured</h3>${cause(error)}</section>`,
     movedLedger(`${gate}: ${heading?.replace(/:$/, "") ?? "what blocks"}`, blocking),
     movedLedger(`${gate}: looser than the base, for review`, widened),
     movedLedger(`${gate}: what passes`, passing),
     steps.length > 0 && markup`<section>${steps}</section>`,
-  ];
+  ]}`;
+  return parts.source !== "" && markup`<div class="card">${parts}</div>`;
 }
 
 function chapter({ name, notes, exhibits }: Chapter, status?: Markup, first?: Content): Markup {

@@ -15,8 +15,9 @@ h4{font-size:14px;margin:12px 0 6px}p{margin:6px 0}
 code,pre,.source{font:13px/1.5 ui-monospace,Menlo,Consolas,monospace}
 pre{margin:6px 0;padding:8px 10px;border-radius:6px;background:var(--tint);white-space:pre-wrap;user-select:all}
 :focus-visible{outline:2px solid var(--accent);outline-offset:1px}
-nav{display:grid;gap:10px;grid-template-columns:repeat(auto-fill,minmax(min(100%,260px),1fr))}
-nav a,section{min-width:0;padding:14px;border:1px solid var(--rule);border-radius:10px;background:var(--card)}
+nav{display:grid;gap:10px;grid-template-columns:repeat(auto-fill,minmax(min(100%,230px),1fr))}
+.card>*+*{margin-top:10px}
+nav a,.chapter>*{min-width:0;padding:14px;border:1px solid var(--rule);border-radius:10px;background:var(--card)}
 nav a{color:inherit;text-decoration:none}nav a:hover{border-color:var(--accent)}
 nav a>span:last-child{display:block;margin-top:4px;color:var(--soft);font-size:13px}
 .chapter{display:grid;gap:12px;grid-template-columns:1fr 1fr}.chapter>*{grid-column:1/-1}
