@@ -1,23 +1,21 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
 import Ajv from "ajv";
+import addFormats from "ajv-formats";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { GATES } from "../bin/gates.ts";
+import { referenceOf } from "./config-reference.ts";
+import { blocksOf, PAGES, textOf } from "./manual.ts";
 import { CHECKOUT, project } from "./project.ts";
 
-const read = (path) => readFileSync(join(CHECKOUT, path), "utf8");
-const pages = [
-  "README.md",
-  ...readdirSync(join(CHECKOUT, "docs")).flatMap((name) => (name.endsWith(".md") ? [`docs/${name}`] : [])),
-];
+const published = () => JSON.parse(project().run("pawl schema").stdout);
 
 test("the configs in the docs, and Pawl's own, are valid for their gates and for the published schema", async () => {
-  const validate = new Ajv({ strict: false }).compile(JSON.parse(project().run("pawl schema").stdout));
-  const blocks = pages.flatMap((page) => [...read(page).matchAll(/```jsonc\n(\{[^]*?)```/g)].map((match) => match[1]));
-  const configs = [read("pawl.json"), ...blocks]
+  const validate = addFormats(new Ajv({ strict: false })).compile(published());
+  const configs = [textOf("pawl.json"), ...PAGES.flatMap((page) => blocksOf(page, "jsonc?"))]
     .map((text) => parse(text))
-    .filter((config) => GATES.some(({ name }) => name in config));
+    .filter((config) => GATES.some(({ name }) => config[name]));
   expect(configs.length).toBeGreaterThan(5);
   for (const config of configs) {
     expect([validate(config), validate.errors]).toEqual([true, null]);
@@ -25,4 +23,32 @@ test("the configs in the docs, and Pawl's own, are valid for their gates and for
       expect((await load()).schema.safeParse(config[name] ?? {}).error).toBeUndefined();
   }
   expect(validate({ repolint: { rules: { complexity: { limt: 1 } } } })).toBe(false);
+});
+
+test("the reference of settings is the one that the schemas give", async () => {
+  await expect(referenceOf(published())).toMatchFileSnapshot(join(CHECKOUT, "docs/config.md"));
+});
+
+const prose = (page) => textOf(page).replace(/^```[^]*?^```/gm, "");
+const anchorsOf = (page) =>
+  [...prose(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+test("every link leads somewhere, and the README leads to every page", () => {
+  const links = PAGES.flatMap((page) =>
+    [...prose(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].map(([, path, anchor]) => ({
+      page,
+      target: path ? posix.join(posix.dirname(page), path) : page,
+      anchor,
+    })),
+  );
+  const isSound = ({ target, anchor }) =>
+    existsSync(join(CHECKOUT, target)) && (!anchor || anchorsOf(target).includes(anchor));
+  expect(links.filter((link) => !isSound(link))).toEqual([]);
+  const listed = links.filter(({ page }) => page === "README.md").map(({ target }) => target);
+  expect(PAGES.filter((page) => page !== "README.md" && !listed.includes(page))).toEqual([]);
 });

@@ -1,24 +1,8 @@
-import { chmodSync } from "node:fs";
-import { delimiter } from "node:path";
-import { Project, script } from "./project.ts";
-
 export const OFFER = { author: "dana", at: "09:00", text: "€100" };
 export const RAISED = { ...OFFER, text: "€150" };
 
 /** Messages as the files forge keeps them. */
 export const jsonLines = (...messages) => messages.map((message) => `${JSON.stringify(message)}\n`).join("");
-
-/** Puts a program first on a project's PATH, and gives the project. */
-export function withProgram(repo, name, source) {
-  const bin = new Project().write({ [name]: source });
-  chmodSync(bin.path(name), 0o755);
-  repo.env.PATH = bin.root + delimiter + repo.env.PATH;
-  return repo;
-}
-
-/** Installs the built command as `pawl`. */
-export const withPawl = (repo) =>
-  withProgram(repo, "pawl", `#!${process.execPath}\nrequire(${JSON.stringify(script("pawl"))});\n`);
 
 /** Gives a project the conversation `bike`, and a model that always accepts. */
 export function withDrafts(repo, section = {}) {

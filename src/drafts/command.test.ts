@@ -1,15 +1,14 @@
-import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { jsonLines, OFFER, postsIn, RAISED, withDrafts, withPawl } from "../../test/drafts.ts";
-import { CHECKOUT, Project, project } from "../../test/project.ts";
+import { jsonLines, OFFER, postsIn, RAISED, withDrafts } from "../../test/drafts.ts";
+import { blocksOf } from "../../test/manual.ts";
+import { withPawl } from "../../test/programs.ts";
+import { Project, project } from "../../test/project.ts";
 import { draftSchema } from "./config.ts";
 import { modelOf } from "./model.ts";
 
-const PAGE = readFileSync(join(CHECKOUT, "docs/drafts.md"), "utf8");
-const block = (language) => new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``).exec(PAGE)[1];
+const block = (language) => blocksOf("docs/drafts.md", language)[0];
 const THREAD = JSON.stringify({ target: "bike", messages: [OFFER] });
 
 /** A forge that reads well, and runs these shell words for a post. */

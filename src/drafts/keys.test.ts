@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { jsonLines, OFFER, postsIn, RAISED, withDrafts, withPawl, withProgram } from "../../test/drafts.ts";
+import { jsonLines, OFFER, postsIn, RAISED, withDrafts } from "../../test/drafts.ts";
+import { withPawl, withPrograms } from "../../test/programs.ts";
 import { Project, scratch } from "../../test/project.ts";
 
 const lacksTmux = spawnSync("tmux", ["-V"]).status !== 0;
@@ -11,7 +12,7 @@ const EDITOR = '#!/bin/sh\ntrap "" INT; echo "editing <$(cat "$2")>"; read -r li
 
 /** A stale draft, and a shell in a tmux server of this test's own. */
 function terminal() {
-  const repo = withProgram(withPawl(withDrafts(new Project(join(scratch(), "it's here")))), "edit", EDITOR);
+  const repo = withPrograms(withPawl(withDrafts(new Project(join(scratch(), "it's here")))), { edit: EDITOR });
   const { id } = repo.json("pawl draft new bike").draft;
   repo.write({ "bike.jsonl": jsonLines(RAISED) });
   const env = { EDITOR: "edit --wait", TMUX_TMPDIR: scratch(), TMUX: undefined };

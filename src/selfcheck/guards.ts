@@ -15,12 +15,14 @@ const CRASH_CODES_FROM = 126;
 /** The `selfcheck` section of the config. */
 export function selfcheckSchema() {
   const guard = z.strictObject({
-    name: z.string().min(1),
+    name: z.string().min(1).describe("Its name in the report."),
     ...commandShape(),
-    patch: z.string().min(1),
-    expect: patternText().optional(),
+    patch: z.string().min(1).describe("The path of a `git diff` that the command must refuse."),
+    expect: patternText().optional().describe("A regular expression that the failure's output must match."),
   });
-  return z.strictObject({ guards: z.array(guard).default([]) });
+  return z.strictObject({
+    guards: z.array(guard).default([]).describe("Your own checks, each with a fault that it must catch."),
+  });
 }
 
 type Guard = z.output<ReturnType<typeof selfcheckSchema>>["guards"][number];

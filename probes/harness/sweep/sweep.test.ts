@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CHECKOUT, project, scratch } from "../../../test/project.ts";
+import { blocksOf } from "../../../test/manual.ts";
+import { project, scratch } from "../../../test/project.ts";
 
-const GUIDE = /```ts\n(.*?)```/s.exec(readFileSync(join(CHECKOUT, "docs/adapters.md"), "utf8"))[1];
+const [GUIDE] = blocksOf("docs/adapters.md", "ts");
 
 /** A runtime that keeps nothing, and whose first turn runs some code with `fs` and `at(name)`. */
 const writing = (code) => `

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { jsonLines, OFFER, withProgram } from "../../../test/drafts.ts";
+import { jsonLines, OFFER } from "../../../test/drafts.ts";
+import { withPrograms } from "../../../test/programs.ts";
 import { Project, script } from "../../../test/project.ts";
 import { filesForge } from "./files.ts";
 import { githubForge } from "./github.ts";
@@ -61,7 +62,7 @@ const URL = "https://github.com/acme/shop/issues/7";
 
 /** The GitHub forge over a stand-in `gh`, which runs each of these shell scripts in turn. */
 function github(...answers) {
-  const folder = withProgram(new Project(), "gh", GH);
+  const folder = withPrograms(new Project(), { gh: GH });
   folder.write(Object.fromEntries(answers.map((answer, at) => [`answer${at}`, answer])));
   vi.stubEnv("PATH", folder.env.PATH).stubEnv("CLICOLOR_FORCE", "1").stubEnv("GH_FORCE_TTY", "1");
   onTestFinished(() => void vi.unstubAllEnvs());
