@@ -1,15 +1,14 @@
+// `git diff` rewrites the index whenever it looks at the working tree, so other commands do that here.
 import { addTo } from "../groups.ts";
-import type { Git } from "./git.ts";
+import { UNTRACKED, type Git } from "./git.ts";
 import { STAGED } from "./tree.ts";
 
 /** Lines by file, as inclusive ranges. */
 export type LineRanges = Map<string, [line: number, endLine: number][]>;
 
-const DIFF = ["diff", "--relative", "--no-ext-diff", "--no-textconv", "--no-color"];
-
-function untracked(git: Git): Promise<string[]> {
-  return git.records(["ls-files", "-z", "--others", "--exclude-standard"]);
-}
+const PLAIN = ["--relative", "--no-ext-diff", "--no-textconv", "--no-color"];
+const PATCH = ["--unified=0", "--inter-hunk-context=0", "--find-renames", "--diff-filter=AMR", "--ignore-submodules"];
+const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
 
 /** The files that a tree changed since a commit: by default the last one, or for a commit its parent. */
 export async function changedFiles(
@@ -18,26 +17,31 @@ export async function changedFiles(
   since: string | undefined,
 ): Promise<string[]> {
   const names = (...args: string[]): Promise<string[]> =>
-    git.records([...DIFF, "-z", "--name-only", "--no-renames", ...args, "--"]);
+    git.records(["diff", ...PLAIN, "-z", "--name-only", "--no-renames", ...args, "--"]);
   const staged = (): Promise<string[]> => names("--cached", ...(since ? [since] : []));
   if (revision === STAGED) return staged();
   if (revision !== undefined) return names(since ?? `${revision}^`, revision);
-  return [...new Set((await Promise.all([staged(), names(), untracked(git)])).flat())];
+  const unstaged = git.records(["ls-files", "-z", "--modified", ...UNTRACKED]);
+  return [...new Set((await Promise.all([staged(), unstaged])).flat())];
+}
+
+/** The file that a patch, read as Latin-1, leads to. Git quotes an unusual name as C does. */
+function targetOf(patch: string): string {
+  const [, quoted, plain] = /\n\+\+\+ (?:"b\/(.*)"|b\/([^\t\n]*))/.exec(patch)!;
+  const bytes = quoted?.replace(/\\(?:(\d{3})|(.))/g, (_, octal: string | undefined, letter: string) =>
+    octal ? String.fromCharCode(Number.parseInt(octal, 8)) : (ESCAPES[letter] ?? letter),
+  );
+  return Buffer.from(bytes ?? plain!, "latin1").toString();
 }
 
 /** The lines of the working tree that are new or edited since a commit. An untracked file has one endless range. */
 export async function changedLines(git: Git, since: string): Promise<LineRanges> {
-  const ranges: LineRanges = new Map((await untracked(git)).map((path) => [path, [[1, Infinity]]]));
-  const common = [...DIFF, "--find-renames", "--diff-filter=AMR", "--ignore-submodules", since];
-  // Names come from a list of their own, in the order of the patch, since a patch quotes them.
-  const paths = await git.records([...common, "-z", "--name-only", "--"]);
-  const patches = git
-    .bytes([...common, "--unified=0", "--inter-hunk-context=0", "--"])
-    .toString("latin1")
-    .split(/(?:^|\n)diff --git /);
-  for (const [at, path] of paths.entries()) {
-    for (const [, start, count = "1"] of (patches[at + 1] ?? "").matchAll(/\n@@ -\S+ \+(\d+)(?:,(\d+))? @@/g)) {
-      if (count !== "0") addTo(ranges, path, [Number(start), Number(start) + Number(count) - 1]);
+  const untracked = await git.records(["ls-files", "-z", ...UNTRACKED]);
+  const ranges: LineRanges = new Map(untracked.map((path) => [path, [[1, Infinity]]]));
+  const patches = git.bytes(["diff-index", ...PLAIN, ...PATCH, since, "--"]).toString("latin1");
+  for (const patch of patches.split("\ndiff --git ")) {
+    for (const [, start, count = "1"] of patch.matchAll(/\n@@ -\S+ \+(\d+)(?:,(\d+))? @@/g)) {
+      if (count !== "0") addTo(ranges, targetOf(patch), [Number(start), Number(start) + Number(count) - 1]);
     }
   }
   return ranges;

@@ -9,6 +9,9 @@ export interface GitResult {
   stderr: string;
 }
 
+/** With these, `git ls-files` lists untracked files. Installed packages are none, even where nobody has ignored them. */
+export const UNTRACKED = ["--others", "--exclude-standard", "--exclude=node_modules/"];
+
 function failure(args: string[], detail: string): PawlError {
   return new PawlError("git", `git ${args[0]} failed: ${detail.trim()}`);
 }

@@ -87,7 +87,8 @@ export function baseTree({ git, prefix }: Repo, commit: string, head: Tree): Tre
   const here = storedTree(git!, commit, prefix);
   if (here.text(CONFIG_FILE) !== undefined) return here;
   const sides = head.revision === STAGED ? ["--cached", commit] : [commit, head.revision ?? []].flat();
-  const diff = ["diff", "-z", "--name-only", "--no-renames", "--no-relative", "--diff-filter=D"];
+  const verb = head.revision === undefined ? "diff-index" : "diff";
+  const diff = [verb, "-z", "--name-only", "--no-renames", "--no-relative", "--diff-filter=D"];
   const [vanished, other] = git!
     .bytes([...diff, ...sides, "--", `:(top,glob)**/${CONFIG_FILE}`])
     .toString()

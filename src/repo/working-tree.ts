@@ -2,7 +2,7 @@ import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { isAbsent, messageOf, PawlError } from "../errors.ts";
 import { once } from "../groups.ts";
 import type { Cache } from "./cache.ts";
-import type { Git } from "./git.ts";
+import { UNTRACKED, type Git } from "./git.ts";
 import {
   blobId,
   isFollowed,
@@ -28,7 +28,7 @@ export interface Listing {
 const HELD_BYTES = 8 * 1024 * 1024;
 
 async function listCheckout(git: Git): Promise<Listing> {
-  const records = await git.records(["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"]);
+  const records = await git.records(["ls-files", "-z", "-t", "--cached", ...UNTRACKED]);
   // A conflicted file is listed once for each stage.
   const paths = records.filter((record, at) => record !== records[at - 1]).map((record) => record.slice(2));
   const skipped = records.filter((record) => record.startsWith("S")).map((record) => record.slice(2));
