@@ -100,6 +100,7 @@ test("an orphan is an exported function that only this repository could call, an
     ),
     "w_windows.go": `//go:build windows\n\n${go('import "example.com/m/internal/a"\nvar _ = a.Windows', "main")}`,
     "plugin/p.go": go("func Hook() {}", "main"),
+    "stub/p.go": go('func Hook() {}\nfunc main() {\n\tpanic("build this as a plugin")\n}', "main"),
     "tools/go.mod": "module example.com/m/tools\n",
     "tools/t.go": go('import "example.com/m/internal/a"\nvar _ = a.Nested'),
     "testdata/t.go": go('import "example.com/m/internal/a"\nvar _ = a.Dead'),

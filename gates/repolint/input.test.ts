@@ -82,6 +82,12 @@ describe("files as people save them", () => {
     expect(error).toContain("could not open directory 'shut/'");
   });
 
+  test("a declaration file is unparsed only if it leaves no tree", () => {
+    const lax = 'declare module "*.md" {\n  declare const page: string; // FIXME\n}\n';
+    const repo = project({ "lax.d.ts": lax, "broken.d.ts": "type A = 1;\nconst = ;\n" });
+    expect(found(repo.json("repolint"))).toEqual(["broken.d.ts:2 unparsed", "lax.d.ts:2 marker"]);
+  });
+
   test("an exclusion that matches nothing is shown, and holds", () => {
     const config = withRules({ marker: { exclude: ["docs"] } }, { exclude: ["legacy"] });
     const { code, stdout } = project({ "a.ts": "", "docs/a.md": "", ...config }).run("repolint");

@@ -14,6 +14,8 @@ const BODY_TOKEN = new RegExp(
 const DECLARATION = /^(?:func|type|var|const)$/;
 const CALLED_FROM_OUTSIDE = /^\/\/(?:export|go:linkname) +(\S+)/gm;
 const IGNORED = /^\/\/(?:go:build| ?\+build) +ignore\b/m;
+// A plugin often has such a `main`, only so that `go build ./...` accepts it.
+const STUB_MAIN = new RegExp(String.raw`^func main\(\) *\{\s*panic\((?:${STRING})\)\s*\}`, "m");
 
 // A label, a literal's key or a field's declaration. None of them can be a function.
 const NO_VALUE = /:|[ \t]+[\w*[]/y;
@@ -105,7 +107,7 @@ export function goLinks(text: string, lines: Lines, spans?: Map<string, Span>): 
     if (!isExported(name) || text.startsWith("//go:wasmexport", text.lastIndexOf("\n", offset - 2) + 1)) continue;
     links.exports.push({ name, site: sites.push(spans?.get(name) ?? lineAt(offset)) - 1 });
   }
-  if (head.name === "main" && body.functions.has("main"))
+  if (head.name === "main" && body.functions.has("main") && !STUB_MAIN.test(text))
     links.program = IGNORED.test(text.slice(0, head.start)) ? "script" : "command";
   return { links, sites };
 }

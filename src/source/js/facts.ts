@@ -55,7 +55,8 @@ export class JsReader {
       instead?.(parsed, lines) ?? this.#collect(text, lang, parsed, lines);
     const asModule = this.#parse(text, { lang, sourceType: "module" });
     const [error] = errorsOf(asModule);
-    if (!error) return factsOf(asModule);
+    // Under `skipLibCheck` TypeScript lets a declaration file break rules that still leave it a whole tree.
+    if (!error || (lang === "dts" && asModule.program.body.length > 0)) return factsOf(asModule);
     const asScript = this.#parse(text, { lang, sourceType: "commonjs" });
     if (errorsOf(asScript).length === 0) return factsOf(asScript);
     return unparsedFacts(
