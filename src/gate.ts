@@ -149,6 +149,8 @@ export interface Gate<Config = unknown> {
   measure(config: Config, context: GateContext): Promise<Measurement>;
   /** The section that `pawl init` should write, as JSON with comments, if the gate applies to this repository. */
   detect?(context: GateContext): Promise<string | undefined>;
+  /** A first section, for `pawl init` to suggest where it has not turned the gate on, and what that section needs. */
+  offer?: { section: JsonObject; needs: string };
   /** Faults for `pawl selfcheck`, given the untouched measurement. A rule that has none fails it. */
   sabotages(config: Config, measurement: Measurement, context: GateContext): Promise<Sabotage<Config>[]>;
   /** What an entry of any past baseline stands for, unless it is debt. */

@@ -123,6 +123,7 @@ export function contrastSweep(): Gate<Config> {
     measure: async (config, context) => (await import("./measure.ts")).measure(config, context),
     join: async (reports) => (await import("./measurement.ts")).joinShards(reports),
     detect,
+    offer: { section: { serve: "dist", pages: ["/"] }, needs: "a built site, and Chromium" },
     sabotages: async (...args) => sabotages(...args),
     flags: FLAGS,
     operands: {

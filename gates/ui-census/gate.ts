@@ -34,6 +34,7 @@ export function uiCensus(): Gate<Config> {
     schema,
     rules: rulesOf,
     settings: (config) => config,
+    offer: { section: {}, needs: "a React app" },
     proofs: {
       include: (from, to) => to === undefined || (from !== undefined && tighterWhen.more(from, to)),
       exclude: tighterWhen.fewer,
