@@ -111,6 +111,7 @@ export function budget(): Gate<Config> {
       "sizes.*.exclude": tighterWhen.fewer,
     },
     measure,
+    offer: { section: { sizes: { bundle: { files: ["dist/**/*.js"] } } }, needs: "built files" },
     levelOf,
     sabotages,
   };

@@ -33,6 +33,7 @@ export function covergate(): Gate<Config> {
     proofs: PROOFS,
     measure,
     levelOf,
+    offer: { section: {}, needs: "a coverage report from your tests" },
     detect: (context) => detect(schema.parse({}), context),
     sabotages: async (config, measurement, { root }) =>
       (await import("./sabotages.ts")).sabotagesOf(config, (measurement as CoverageMeasurement).survey, root),

@@ -64,6 +64,7 @@ export function repolint(): Gate<Config> {
     recall: (settings, current) => recallConfig(settings, current, schema),
     measure,
     sabotages: async (...given) => (await import("./sabotage.ts")).sabotages(...given),
+    offer: { section: {}, needs: "JavaScript, TypeScript or Go" },
     async detect(context) {
       const { modules } = listInputs(await context.snapshot());
       return modules.some((path) => isSource(path)) ? FIRST_SECTION : undefined;

@@ -5,6 +5,7 @@ import { parseBaseline } from "../ratchet/format.ts";
 import type { Baseline } from "../ratchet/model.ts";
 import { checkValues, review, type Policy, type Reading, type Review } from "../ratchet/review.ts";
 import { baselinePath } from "../ratchet/store.ts";
+import { CONFIG_FILE } from "../repo/repo.ts";
 import { emptyReport, type Report, type Status } from "../report/report.ts";
 import { byPlace, describeFinding } from "./describe.ts";
 import type { Selection } from "./narrowing.ts";
@@ -19,6 +20,13 @@ export interface Stored {
 /** The rules and settings of a config. */
 export function policyOf(gate: Gate, config: unknown): Policy {
   return { gate: gate.name, rules: gate.rules(config), settings: gate.settings(config), proofs: gate.proofs };
+}
+
+/** The section that a gate offers, as a line of the config. */
+export function sectionFor(gate: string, { section }: NonNullable<Gate["offer"]>): string {
+  return `"${gate}": ${JSON.stringify(section, null, 1)
+    .replace(/(?<=\[)\s+|\s+(?=\])/g, "")
+    .replace(/\s+/g, " ")}`;
 }
 
 /** A gate's section of a session's config, completed. */
@@ -57,7 +65,9 @@ export class GateRun {
     this.selection = selection;
     this.config = config;
     this.policy = policyOf(gate, config);
-    if (this.policy.rules.length === 0) throw new PawlError("nothing-measured", "no rule is on");
+    if (this.policy.rules.length > 0) return;
+    const advice = gate.offer ? `; ${CONFIG_FILE} needs a section such as ${sectionFor(gate.name, gate.offer)}` : "";
+    throw new PawlError("nothing-measured", `no rule is on${advice}`);
   }
 
   static async open(gate: Gate, session: Session, selection: Selection): Promise<GateRun> {
