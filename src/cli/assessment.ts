@@ -7,6 +7,9 @@ import { plural } from "../text.ts";
 import { byPlace, describeMovement, describeSetting } from "./describe.ts";
 import type { GateRun } from "./gate-run.ts";
 
+/** What stands for a reason where debt has only come to light. */
+export const UNCOVERED = "uncovered by a new rule or a tighter setting";
+
 /** The command that accepts a widening. */
 export function wideningStep(command: string): NextStep {
   return { text: "Fix what is listed, or accept it with a reason:", command: `${command} --allow-widen --reason "…"` };
@@ -81,7 +84,7 @@ export class Assessment {
   }
 
   #describeAtBase(loosening: Loosening, blocks: boolean): Moved[] {
-    const reason = loosening.uncovered ? "uncovered by a new rule or a tighter setting" : loosening.reason;
+    const reason = loosening.uncovered ? UNCOVERED : loosening.reason;
     const why = reason === undefined ? "; that is looser than the base, and no new record gives a reason" : "";
     return this.#describe(loosening.change, blocks).map((row) => ({
       ...row,

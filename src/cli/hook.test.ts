@@ -164,3 +164,31 @@ describe.skipIf(process.platform === "win32")("the pre-push hook", () => {
     expect(push(repo, "main").code).toBe(1);
   });
 });
+
+test("a refused push says when the acceptance is not committed yet", () => {
+  const { repo } = hooked();
+  repo.write(BAD).commit();
+  expect(push(repo, "main").output).not.toContain("not committed");
+  repo.run("pawl update --allow-widen --reason agreed");
+  expect(push(repo, "main")).toMatchObject({
+    code: 1,
+    output: expect.stringContaining("your changes to baselines/repolint.json are not committed"),
+  });
+  repo.commit();
+  expect(push(repo, "main").code).toBe(0);
+});
+
+test("the push that brings in a gate counts its debt, and leaves the list to the reviewer", () => {
+  const repo = project({ ...BAD, "a.ts": complex("f", 35) });
+  repo.commit();
+  withRemote(repo);
+  for (const command of ["pawl init", "pawl hook install"]) repo.run(command);
+  repo.commit();
+  expect(repo.json("repolint --base origin/main")).toMatchObject({ code: 0, widened: [{}, {}] });
+  const { code, stdout } = push(repo, "main");
+  expect([code, ...stdout.split("\n").slice(1)]).toEqual([
+    0,
+    "This gate is new since the base, and starts with 2 findings.",
+    "",
+  ]);
+});

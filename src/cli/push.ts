@@ -1,8 +1,12 @@
 import { readFileSync } from "node:fs";
 import { keyOf } from "../ratchet/model.ts";
+import { baselinePath } from "../ratchet/store.ts";
+import { changedFiles } from "../repo/changes.ts";
 import type { Git } from "../repo/git.ts";
+import { CONFIG_FILE } from "../repo/repo.ts";
 import { commitOf, gitFor, storedTree } from "../repo/tree.ts";
 import { combine, type Outcome, type Report } from "../report/report.ts";
+import { plural } from "../text.ts";
 import { reportsOfConfigured } from "./run-gates.ts";
 import type { Session } from "./session.ts";
 import type { Request } from "./verdict.ts";
@@ -57,6 +61,20 @@ async function judgeCommit(commit: string, bases: string[], session: Session, re
   return commonTo(runs);
 }
 
+/** Someone who has just fixed or accepted a finding would otherwise be told to do so again. */
+async function uncommittedNotes(git: Git, commit: string, reports: Report[]): Promise<string[]> {
+  const broken = reports.filter(({ status }) => status === "broken");
+  if (broken.length === 0 || commitOf(git, "HEAD") !== commit) return [];
+  const changed = new Set(await changedFiles(git, undefined, undefined));
+  const involved = broken.flatMap(({ gate, since }) => [
+    baselinePath(gate),
+    ...since.filter(({ blocks }) => blocks).map(({ file }) => file),
+  ]);
+  const [first, ...others] = new Set([CONFIG_FILE, ...involved].filter((path) => changed.has(path)));
+  const more = others.length > 0 ? ` and ${plural(others.length, "other file")}` : "";
+  return first === undefined ? [] : [`Only commits are judged, and your changes to ${first}${more} are not committed.`];
+}
+
 /** Judges the commits that git names on a pre-push hook's standard input, whatever the working tree holds. */
 export async function judgePush(session: Session, request: Request): Promise<Outcome> {
   const git = gitFor("a hook", session.repo);
@@ -71,6 +89,7 @@ export async function judgePush(session: Session, request: Request): Promise<Out
     else if (judged.size < judged.add([commit, ...bases].join()).size) {
       const found = await judgeCommit(commit, bases, session, request);
       if (found.length === 0) notes.push(`${ref} configures no gate, so nothing was judged.`);
+      notes.push(...(await uncommittedNotes(git, commit, found)));
       reports.push(...found.map((report) => ({ ...report, revision: `${commit.slice(0, 7)} for ${ref}` })));
     }
   }

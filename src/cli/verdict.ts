@@ -1,7 +1,7 @@
 import { PawlError } from "../errors.ts";
 import type { BaseReview } from "../ratchet/base.ts";
 import { printBaseline } from "../ratchet/format.ts";
-import type { Movement } from "../ratchet/judge.ts";
+import type { Movement, Needs } from "../ratchet/judge.ts";
 import type { Baseline } from "../ratchet/model.ts";
 import { recordOf } from "../ratchet/records.ts";
 import type { SettingChange } from "../ratchet/settings.ts";
@@ -10,8 +10,8 @@ import { nextBaseline } from "../ratchet/update.ts";
 import { isTracked } from "../repo/repo.ts";
 import type { Report } from "../report/report.ts";
 import { plural } from "../text.ts";
-import { Assessment, isBare } from "./assessment.ts";
-import { againstBase } from "./at-base.ts";
+import { Assessment, isBare, UNCOVERED } from "./assessment.ts";
+import { againstBase, unlessUnreadable } from "./at-base.ts";
 import type { Flags } from "./flags.ts";
 import type { GateRun } from "./gate-run.ts";
 
@@ -69,6 +69,16 @@ function notesOn(report: Report, baseline: Baseline | undefined, { strict, widen
   return notes.flatMap(([applies, note]) => (applies && report.status === "broken" ? [note] : []));
 }
 
+/** All the debt of a gate that the base lacks is uncovered, and whoever pushes it needs only the count. */
+async function summarisedIfNew(report: Report, { session: { base }, gate }: GateRun): Promise<Report> {
+  if (!base || report.widened.length === 0 || base.tree.text(baselinePath(gate.name)) !== undefined) return report;
+  if ((await unlessUnreadable(() => base.configured().includes(gate.name))) !== false) return report;
+  const widened = report.widened.filter(({ reason }) => reason !== UNCOVERED);
+  const count = report.widened.length - widened.length;
+  const note = `This gate is new since the base, and starts with ${plural(count, "finding")}.`;
+  return count > 0 ? { ...report, widened, notes: [...report.notes, note] } : report;
+}
+
 /** Judges without writing. */
 export async function check(run: GateRun, { flags, push, updateCommand }: Request): Promise<Report> {
   const command = updateCommand(run.gate.name);
@@ -79,10 +89,9 @@ export async function check(run: GateRun, { flags, push, updateCommand }: Reques
   const base = await againstBase(run, stored);
   if (base) assessment.addBase(base.loosenings);
   const forgiven = push && base && fails ? forgiveInherited(assessment, base) : 0;
-  const report = await assessment.report(
-    (needs) => needs !== "nothing" || flags.frozen === true,
-    flags.widen === false,
-  );
+  const blocks = (needs: Needs): boolean => needs !== "nothing" || flags.frozen === true;
+  const whole = await assessment.report(blocks, flags.widen === false);
+  const report = push ? await summarisedIfNew(whole, run) : whole;
   report.notes.push(...notesOn(report, baseline, flags));
   if (forgiven > 0)
     report.notes.push(`${plural(forgiven, "finding")} failed before these commits, and so cannot block them.`);
