@@ -82,6 +82,13 @@ describe("files as people save them", () => {
     expect(error).toContain("could not open directory 'shut/'");
   });
 
+  test.skipIf(isWindows)("a folder that has moved and left a link behind is read once, before it is staged", () => {
+    const repo = project({ "src/deep/a.ts": "// FIXME\n" });
+    repo.commit();
+    symlinkSync("real", repo.move("src", "real").path("src"));
+    expect(found(repo.json("repolint"))).toEqual(["real/deep/a.ts:1 marker"]);
+  });
+
   test("a declaration file is unparsed only if it leaves no tree", () => {
     const lax = 'declare module "*.md" {\n  declare const page: string; // FIXME\n}\n';
     const repo = project({ "lax.d.ts": lax, "broken.d.ts": "type A = 1;\nconst = ;\n" });

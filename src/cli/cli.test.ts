@@ -219,3 +219,18 @@ test.runIf(process.platform === "linux")("results that a full disk refuses are n
   const { code, stderr } = repo.exec("sh", ["-c", '"$@" > /dev/full', "sh", process.execPath, script("repolint")]);
   expect([code, stderr]).toEqual([2, expect.stringMatching(/^pawl: cannot write the results: ENOSPC.*\n$/)]);
 });
+
+test.runIf(process.platform === "linux")("an error that cannot be printed is still exit 2", () => {
+  const words = ["-c", '"$@" 2> /dev/full', "sh", process.execPath, script("pawl"), "chek"];
+  expect(project().exec("sh", words).code).toBe(2);
+});
+
+test("a config that is only on the disk is missed in the index or the commit", () => {
+  const repo = project({ "a.ts": "run();\n" });
+  const commit = repo.commit().slice(0, 7);
+  repo.run("pawl init");
+  expect(["--staged", "--rev HEAD"].map((flag) => repo.json(`pawl check ${flag}`).error)).toEqual([
+    "there is no pawl.json in the index; `git add` it first",
+    `there is no pawl.json in commit ${commit}`,
+  ]);
+});

@@ -2,6 +2,7 @@ import { suggest } from "../config/explain.ts";
 import { causeOf, PawlError } from "../errors.ts";
 import type { GateListing } from "../gate.ts";
 import { CONFIG_FILE } from "../repo/repo.ts";
+import { STAGED } from "../repo/tree.ts";
 import { redacted, type Redactor } from "../report/redact.ts";
 import { combine, emptyReport, type Outcome, type Report } from "../report/report.ts";
 import { GateRun } from "./gate-run.ts";
@@ -101,8 +102,11 @@ export async function reportsOfConfigured(names: string[], session: Session, req
 export async function runConfigured(names: string[], session: Session, request: Request): Promise<Outcome> {
   const reports = await reportsOfConfigured(names, session, request);
   if (reports.length > 0) return combine(reports);
-  const cause = session.hasConfig()
-    ? `${CONFIG_FILE} configures no gate`
-    : `there is no ${CONFIG_FILE} in ${session.repo.root}; run \`pawl init\` first`;
-  throw new PawlError("config", cause);
+  if (session.hasConfig()) throw new PawlError("config", `${CONFIG_FILE} configures no gate`);
+  const { revision } = session.tree;
+  const stored = revision === STAGED ? `the index; \`git add\` it first` : revision && `commit ${revision.slice(0, 7)}`;
+  throw new PawlError(
+    "config",
+    `there is no ${CONFIG_FILE} in ${stored ?? `${session.repo.root}; run \`pawl init\` first`}`,
+  );
 }

@@ -52,6 +52,8 @@ export function printAnswer({ data, lines, page }: Answer, format: Format): void
 
 /** A reader that stops early leaves the verdict as it is. Any other failure to print is not a pass. */
 export function guardOutput(): void {
+  // With nowhere left to complain, the exit code must still be the verdict's.
+  process.stderr.on("error", () => {});
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code === "EPIPE") return;
     process.exitCode = EXIT_CODES["not-measured"];

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { isAbsent, messageOf, PawlError } from "../errors.ts";
-import { once } from "../groups.ts";
+import { memoize, once } from "../groups.ts";
 import type { Cache } from "./cache.ts";
 import { UNTRACKED, type Git } from "./git.ts";
 import {
@@ -27,11 +27,21 @@ export interface Listing {
 // A file that was read for its id is usually asked for next, so a little is kept in hand.
 const HELD_BYTES = 8 * 1024 * 1024;
 
+/** The index still names the files of a folder that has become a link, through which they would be read twice. */
+function withoutReplaced(paths: string[], untracked: Set<string>): string[] {
+  if (untracked.size === 0) return paths;
+  const isReplaced = memoize((folder: string) => stepsTo(folder).some((step) => untracked.has(step)));
+  return paths.filter((path) => !isReplaced(path.slice(0, Math.max(0, path.lastIndexOf("/")))));
+}
+
 async function listCheckout(git: Git): Promise<Listing> {
   const records = await git.records(["ls-files", "-z", "-t", "--cached", ...UNTRACKED]);
+  const tagged = (tag: string): string[] =>
+    records.filter((record) => record[0] === tag).map((record) => record.slice(2));
   // A conflicted file is listed once for each stage.
-  const paths = records.filter((record, at) => record !== records[at - 1]).map((record) => record.slice(2));
-  const skipped = records.filter((record) => record.startsWith("S")).map((record) => record.slice(2));
+  const listed = records.filter((record, at) => record !== records[at - 1]).map((record) => record.slice(2));
+  const paths = withoutReplaced(listed, new Set(tagged("?")));
+  const skipped = tagged("S");
   return skipped.length > 0 ? { paths, sparse: { paths: new Set(skipped), index: await openIndex(git) } } : { paths };
 }
 
