@@ -46,7 +46,9 @@ export class ConfigFile {
   /** A gate's section with its defaults filled in. */
   section<Config>(gate: string, schema: z.ZodType<Config>): Config {
     const node = findNodeAtLocation(this.#tree, [gate]);
-    const parsed = schema.safeParse(node ? structuredClone(getNodeValue(node)) : {}, { error: unknownKeyMessage });
+    // A section is parsed once, so compiling its schema would cost more than it saves.
+    const options = { error: unknownKeyMessage, jitless: true };
+    const parsed = schema.safeParse(node ? structuredClone(getNodeValue(node)) : {}, options);
     if (parsed.success) return parsed.data;
     const lines = problemsOf(parsed.error.issues, [gate])
       .slice(0, SHOWN_PROBLEMS)

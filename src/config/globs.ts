@@ -1,6 +1,7 @@
 import picomatch from "picomatch";
 import * as z from "zod";
 import { PawlError } from "../errors.ts";
+import { once } from "../groups.ts";
 
 /** Tests a POSIX path from the root. */
 export type PathTest = (path: string) => boolean;
@@ -81,7 +82,7 @@ export function matchGlobs(globs: string[]): PathTest {
 }
 
 /** A list of globs in the config. */
-export function globList() {
+export const globList = once(() => {
   const glob = z
     .string()
     .min(1)
@@ -89,7 +90,7 @@ export function globList() {
     .refine((text) => !/\\[\p{L}\d_*]/u.test(text), "write paths with `/`, on Windows too")
     .refine((text) => !globFault(text), { error: ({ input }) => globFault(input as string) });
   return z.array(glob);
-}
+});
 
 /** A regular expression in the config. */
 export function patternText() {
