@@ -31,9 +31,9 @@ function sourceCopy() {
   return copy;
 }
 
-function tarball() {
+function tarball({ built = true } = {}) {
   const copy = sourceCopy();
-  cpSync(join(CHECKOUT, "dist"), copy.path("dist"), { recursive: true });
+  if (built) cpSync(join(CHECKOUT, "dist"), copy.path("dist"), { recursive: true });
   const folder = scratch();
   return join(
     folder,
@@ -71,6 +71,15 @@ describe.skipIf(process.platform === "win32")(
       const repo = project(FILES);
       succeed(repo, "node", [PNPM, "add", "--ignore-scripts", "--store-dir", scratch(), tarball()], "web");
       expectWorks(repo);
+    });
+
+    test("from files that were never built, where `pawl` says so", () => {
+      const repo = project(FILES);
+      succeed(repo, "npm", ["install", "--ignore-scripts", "--prefer-offline", tarball({ built: false })], "web");
+      expect(repo.exec("npx", ["--no", "--", "pawl", "init"], { cwd: "web" })).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining("without its build script"),
+      });
     });
 
     test("from a git URL", () => {
