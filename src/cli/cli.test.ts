@@ -1,5 +1,7 @@
+import { cpSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { initialised, project, script, since } from "../../test/project.ts";
+import { CHECKOUT, initialised, project, Project, script, since } from "../../test/project.ts";
 import { complex, statements, withRules } from "../../test/samples.ts";
 
 const BASELINE = "baselines/repolint.json";
@@ -21,6 +23,17 @@ test("init writes a config with visible slack, is green on arrival, and keeps an
   expect(repo.git("status", "--porcelain", "--ignored")).toBe("");
   expect(repo.write({ "b.ts": "// FIXME\n" }).run("pawl init").code).toBe(1);
   expect(repo.git("status", "--porcelain")).toBe("?? b.ts");
+});
+
+test("repolint runs with no browser library and no model client to load", () => {
+  const alone = new Project();
+  cpSync(join(CHECKOUT, "dist"), alone.path("dist"), { recursive: true });
+  alone.write({ "package.json": { type: "module" }, "node_modules/.keep": "" });
+  symlinkSync(join(CHECKOUT, "node_modules/oxc-parser"), alone.path("node_modules/oxc-parser"), "junction");
+  const repo = project({ "a.ts": "// FIXME\n" });
+  for (const command of ["init", "check"])
+    expect(repo.exec(process.execPath, [alone.path("dist/pawl.cjs"), command])).toMatchObject({ code: 0, stderr: "" });
+  expect(repo.baseline().entries).toMatchObject([{ rule: "marker" }]);
 });
 
 test("the report has the documented shape", () => {

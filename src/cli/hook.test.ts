@@ -1,6 +1,6 @@
 import { chmodSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { blocking, CHECKOUT, initialised, project, Project, since, withRemote } from "../../test/project.ts";
+import { blocking, CHECKOUT, initialised, project, Project, script, since, withRemote } from "../../test/project.ts";
 import { complex, withRules } from "../../test/samples.ts";
 
 const BAD = { "bad.ts": "// FIXME\n" };
@@ -191,4 +191,36 @@ test("the push that brings in a gate counts its debt, and leaves the list to the
     "This gate is new since the base, and starts with 2 findings.",
     "",
   ]);
+});
+
+describe.skipIf(process.platform === "win32")("the hook finds Pawl as a package manager left it", () => {
+  test("after pnpm has upgraded it, and says so once it is gone", () => {
+    const repo = initialised({ "a.ts": "a();\n", ".gitignore": "node_modules\n" });
+    withRemote(repo);
+    const install = (version) => {
+      const store = `.pnpm/pawl-gates@${version}/node_modules/pawl-gates`;
+      repo.write({ [`node_modules/${store}/pawl.cjs`]: `require(${JSON.stringify(script("pawl"))});` });
+      symlinkSync(store, repo.path("node_modules/pawl-gates"));
+      return `node_modules/${store}/pawl.cjs`;
+    };
+    expect(repo.exec("node", [install(1), "hook", "install"]).code).toBe(0);
+    repo.write({ ...BAD, node_modules: null }).commit();
+    expect(push(repo, "main")).toMatchObject({ code: 1, stderr: expect.stringContaining("which is not installed") });
+    install(2);
+    expect(push(repo, "main")).toMatchObject({ code: 1, stdout: expect.stringContaining("bad.ts:1: [marker]") });
+  });
+
+  test("through Yarn under Plug'n'Play", () => {
+    const repo = initialised({ "web app/a.ts": "a();\n" });
+    withRemote(repo);
+    const tools = new Project().write({
+      "pnp.cjs": 'process.versions.pnp = "3";',
+      yarn: `#!/bin/sh\ncd "$2" && shift 3 && echo "in $PWD" && exec node '${script("pawl")}' "$@"\n`,
+    });
+    chmodSync(tools.path("yarn"), 0o755);
+    repo.exec("node", ["-r", tools.path("pnp.cjs"), script("pawl"), "hook", "install"], { cwd: "web app" });
+    repo.env.PATH = `${tools.root}:${repo.env.PATH}`;
+    repo.write(BAD).commit();
+    expect(push(repo, "main")).toMatchObject({ code: 1, stdout: expect.stringMatching(/web app\n[^]*bad.ts:1: /) });
+  });
 });

@@ -1,26 +1,13 @@
 import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { PawlError } from "../errors.ts";
 import type { Answer } from "../gate.ts";
 import type { Git } from "../repo/git.ts";
 import type { Repo } from "../repo/repo.ts";
 import { gitFor } from "../repo/tree.ts";
-import { shellWord } from "../text.ts";
+import { callFromGit } from "./invocation.ts";
 
 const CALLS_PAWL = /^[^#\n]*pawl.* hook run\b/m;
-
-/** Shell that sets `$pawl` to this program. Git runs it at the top of a worktree, which may have no install of its own. */
-function locator({ top }: Repo): string {
-  const script = process.argv[1]!;
-  const inner = relative(top, script).replaceAll(sep, "/");
-  if (inner.startsWith("..") || isAbsolute(inner)) return `pawl=${shellWord(script.replaceAll(sep, "/"))}`;
-  const path = shellWord(`./${inner}`);
-  return `pawl=${path}; [ -f "$pawl" ] || pawl="$(git rev-parse --git-common-dir)/.."/${path}`;
-}
-
-function rootFlag({ prefix }: Repo): string {
-  return prefix ? ` --root ${shellWord(prefix)}` : "";
-}
 
 function gitPath(git: Git, name: string): string {
   return resolve(git.bytes(["rev-parse", "--path-format=absolute", "--git-path", name]).toString().replace(/\n$/, ""));
@@ -29,9 +16,9 @@ function gitPath(git: Git, name: string): string {
 /** Both parts live in the git directory, since a clone never takes a driver's command from the tree. */
 function installDriver(repo: Repo, git: Git): void {
   const driver = `pawl${repo.prefix.replace(/\W/g, "-").replace(/^(.+)-$/, "-$1")}`;
-  const command = `${locator(repo)}; node "$pawl" merge-driver${rootFlag(repo)}`.replaceAll("%", "%%");
+  const command = callFromGit(repo, "merge-driver").replaceAll("%", "%%");
   git.bytes(["config", "--local", `merge.${driver}.name`, "Pawl baselines"]);
-  git.bytes(["config", "--local", `merge.${driver}.driver`, `${command} %O %A %B`]);
+  git.bytes(["config", "--local", `merge.${driver}.driver`, `${command} "$PWD"/%O "$PWD"/%A "$PWD"/%B`]);
   const attributes = gitPath(git, "info/attributes");
   const line = `/${repo.prefix.replace(/[^\w/-]/g, "?")}baselines/*.json merge=${driver}\n`;
   if (existsSync(attributes) && readFileSync(attributes, "utf8").includes(line)) return;
@@ -41,7 +28,7 @@ function installDriver(repo: Repo, git: Git): void {
 
 function installHook(repo: Repo, git: Git): { path: string; hook: "installed" | "present" } {
   const path = join(gitPath(git, "hooks"), "pre-push");
-  const call = `${locator(repo)}; node "$pawl" hook run${rootFlag(repo)} || exit`;
+  const call = `${callFromGit(repo, "hook run")} || exit`;
   const refuse = (cause: string): PawlError =>
     new PawlError(
       "usage",
