@@ -29,8 +29,11 @@ function lastingPath(script: string, folder: string): string {
 export function callFromGit({ top, prefix }: Repo, command: string): string {
   const fromTop = (path: string): string => relative(top, path).replaceAll(sep, "/");
   // Under Yarn's Plug'n'Play the script is inside an archive, which only Yarn opens.
-  if (process.versions.pnp)
-    return `yarn --cwd ${shellWord(`./${fromTop(process.cwd())}`)} pawl ${command} --root "$PWD"${shellWord(`/${prefix}`)}`;
+  if (process.versions.pnp) {
+    const folder = fromTop(process.cwd());
+    if (!folder && !prefix) return `yarn pawl ${command}`;
+    return `yarn --cwd ${shellWord(`./${folder}`)} pawl ${command} --root "$PWD"${shellWord(`/${prefix}`)}`;
+  }
   const script = lastingPath(process.argv[1]!, process.cwd());
   const inner = fromTop(script);
   const path = shellWord(`./${inner}`);
