@@ -1,5 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import { delimiter, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
 import { PawlError } from "../errors.ts";
@@ -25,13 +26,14 @@ export interface Finished {
   stderr: string;
 }
 
-/** For a command that runs until it is told to stop, such as a server. */
+/** For a command that runs until it is told to stop, such as a server. It gets SIGTERM before SIGKILL. */
 interface Watch {
   signal: AbortSignal;
   onOutput(chunk: string): unknown;
 }
 
 const DEFAULT_TIMEOUT = 600;
+const GRACE_MS = 3000;
 const MOST_OUTPUT = 256 * 1024 * 1024;
 const SHOWN_LINES = 30;
 
@@ -61,10 +63,14 @@ export function outputTail({ stdout, stderr }: Pick<Finished, "stdout" | "stderr
 }
 
 /** Ends a command with everything that it started. */
-function killTree(child: ChildProcess, spawnSync: (program: string, args: string[]) => unknown): void {
+function killTree(
+  child: ChildProcess,
+  spawnSync: (program: string, args: string[]) => unknown,
+  signal = "SIGKILL",
+): void {
   try {
     if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(child.pid), "/t", "/f"]);
-    else process.kill(-child.pid!, "SIGKILL");
+    else process.kill(-child.pid!, signal);
   } catch {
     // Nothing of it is left.
   }
@@ -90,9 +96,20 @@ export async function runCommand(spec: CommandSpec, root: string, watch?: Watch)
     failure ??= cause;
     killTree(child, spawn.sync);
   };
+  const abandon = (cause?: string): void => {
+    stop(cause);
+    for (const stream of [child.stdout, child.stderr]) stream?.destroy();
+  };
+  const closed = new Promise<[number | null, string | null]>((done) => child.on("close", (...ended) => done(ended)));
+  let asked: Promise<void> | undefined;
+  const ask = (cause: string): Promise<void> => {
+    failure ??= cause;
+    killTree(child, spawn.sync, "SIGTERM");
+    return Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]).then(() => abandon());
+  };
   // The command has a process group of its own, which a Ctrl-C does not reach.
-  const release = onInterrupt(() => stop("was interrupted"));
-  watch?.signal.addEventListener("abort", () => stop("was stopped"));
+  const release = onInterrupt(() => (watch ? (asked ??= ask("was interrupted")) : stop("was interrupted")));
+  watch?.signal.addEventListener("abort", () => (asked ??= ask("was stopped")));
   for (const name of ["stdout", "stderr"] as const) {
     child[name]!.setEncoding((name === "stdout" && spec.encoding) || "utf8").on("data", (chunk: string) => {
       watch?.onOutput(chunk);
@@ -100,15 +117,11 @@ export async function runCommand(spec: CommandSpec, root: string, watch?: Watch)
       else output[name] += chunk;
     });
   }
-  const timer = setTimeout(() => {
-    stop(`timed out after ${timeout} s`);
-    for (const stream of [child.stdout, child.stderr]) stream?.destroy();
-  }, timeout * 1000);
+  const timer = setTimeout(() => abandon(`timed out after ${timeout} s`), timeout * 1000);
   child.on("error", (error: NodeJS.ErrnoException) => (failure ??= `could not be started (${error.code})`));
-  child.on("exit", () => stop());
-  const [code, signal] = await new Promise<[number | null, string | null]>((done) =>
-    child.on("close", (...ended) => done(ended)),
-  );
+  child.on("exit", () => asked ?? stop());
+  const [code, signal] = await closed;
+  await asked;
   clearTimeout(timer);
   release();
   if (failure === undefined && code !== null) return { code, ...output };
