@@ -91,6 +91,10 @@ export async function launchChromium({ executable, args = [] }: LaunchOptions = 
   try {
     return await chromium.launch({
       executablePath,
+      // Playwright's own handlers would end the process before the app has stopped, or not at all.
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
       chromiumSandbox: process.getuid?.() !== 0,
       args: [
         "--disable-background-networking",

@@ -14,39 +14,64 @@ const scheme = z.enum(["light", "dark"]);
 const viewport = z.string().regex(/^[1-9]\d{1,3}x[1-9]\d{1,3}$/, "a viewport is WIDTHxHEIGHT, such as 390x844");
 
 const theme = z.strictObject({
-  attributes: values.optional(),
-  class: name.optional(),
-  storage: values.optional(),
-  cookies: values.optional(),
-  query: values.optional(),
-  click: name.optional(),
-  scheme: scheme.optional(),
+  attributes: values.optional().describe("Attributes to set on the root element."),
+  class: name.optional().describe("Classes to add to the root element."),
+  storage: values.optional().describe("Items to put in localStorage before the page loads."),
+  cookies: values.optional().describe("Cookies to set before the page loads."),
+  query: values.optional().describe("Parameters to add to the page's address."),
+  click: name.optional().describe("A selector of the control that switches to the theme."),
+  scheme: scheme.optional().describe("The only colour scheme in which the theme is swept."),
 });
 
 export const schema = z
   .strictObject({
-    serve: name.optional(),
-    spa: z.boolean().default(false),
-    command: commandShape().command.optional(),
-    url: z.url({ protocol: /^https?$/ }).optional(),
-    pages: names.min(1).optional(),
-    ready: name.optional(),
-    login: name.optional(),
-    secrets: names.default([]),
-    scenes: name.optional(),
-    themes: z.record(name, theme).default({}),
-    ignore: names.default([]),
-    marks: names.default([]),
-    checks: z.array(z.enum(CHECKS.map((check) => check.name))).default([]),
-    level: level.default("AA"),
-    schemes: z.array(scheme).min(1).default(["light", "dark"]),
-    viewports: z.array(viewport).min(1).default([DEFAULT_VIEWPORT]),
-    locale: name.optional(),
-    slack: z.number().min(0).max(1).default(0),
-    offline: z.boolean().default(false),
-    chromium: name.optional(),
-    timeout: z.number().positive().max(3600).default(30),
-    jobs: z.int().min(1).max(64).optional(),
+    serve: name.optional().describe("A folder to serve on loopback."),
+    spa: z.boolean().default(false).describe("Whether a served path with no file gets the folder's index."),
+    command: commandShape()
+      .command.optional()
+      .describe("The program and arguments that start the app, which no shell runs."),
+    url: z
+      .url({ protocol: /^https?$/ })
+      .optional()
+      .describe("Where the app answers, if that is not the first loopback address that `command` prints."),
+    pages: names
+      .min(1)
+      .optional()
+      .describe("Paths of the app, URLs or files to sweep instead of every HTML file of `serve`, or of `/`."),
+    ready: name.optional().describe("A selector that is visible once a page is drawn."),
+    login: name.optional().describe("A module whose step logs in, once in each browser context."),
+    secrets: names.default([]).describe("Environment variables that the login needs and that no report may show."),
+    scenes: name.optional().describe("A module of named steps that open menus, dialogs and error states."),
+    themes: z.record(name, theme).default({}).describe("Themes to sweep besides the plain page, each with its switch."),
+    ignore: names.default([]).describe("Selectors of elements to leave out, with all that they hold."),
+    marks: names.default([]).describe("Selectors of status marks, which need 3:1 against their ground."),
+    checks: z
+      .array(z.enum(CHECKS.map((check) => check.name)))
+      .default([])
+      .describe("Further rules to judge on the same walk."),
+    level: level.default("AA").describe("The WCAG level whose thresholds apply."),
+    schemes: z.array(scheme).min(1).default(["light", "dark"]).describe("The colour schemes to sweep."),
+    viewports: z
+      .array(viewport)
+      .min(1)
+      .default([DEFAULT_VIEWPORT])
+      .describe("The window sizes to sweep, each as WIDTHxHEIGHT."),
+    locale: name.optional().describe("The browser's locale, which is otherwise en-US."),
+    slack: z
+      .number()
+      .min(0)
+      .max(1)
+      .default(0)
+      .describe("How far a recorded ratio may fall, where machines draw pictures differently."),
+    offline: z.boolean().default(false).describe("Whether pages may reach only their own hosts and this machine."),
+    chromium: name.optional().describe("The path or the name of the browser to use."),
+    timeout: z.number().positive().max(3600).default(30).describe("Seconds that a load or a step may take."),
+    jobs: z
+      .int()
+      .min(1)
+      .max(64)
+      .optional()
+      .describe("Tabs at once, which is otherwise one for each core up to 4, or 1 with scenes or a login."),
   })
   .refine(
     ({ serve, command, url }) => !serve || !(command ?? url),

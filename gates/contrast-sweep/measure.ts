@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
 import { messageOf, PawlError } from "../../src/errors.ts";
 import type { GateContext, Measurement } from "../../src/gate.ts";
+import { once } from "../../src/groups.ts";
 import { digest } from "../../src/repo/cache.ts";
+import { onInterrupt } from "../../src/repo/interrupts.ts";
 import { inShard, parseShard } from "../../src/shard.ts";
 import { withFlags, type Config, type SweepFlags } from "./config.ts";
 import { measurementOf, type Result } from "./measurement.ts";
@@ -47,7 +49,10 @@ async function walk(
     login,
     redact: redactor(Object.values(secrets)),
   };
-  return sweep(run, stops, context.isIllustrated ? MOST_PICTURES : 0, context.progress).finally(() => browser.close());
+  const close = once(() => browser.close());
+  const release = onInterrupt(close);
+  const pictures = context.isIllustrated ? MOST_PICTURES : 0;
+  return sweep(run, stops, pictures, context.progress).finally(() => close().finally(release));
 }
 
 async function measureSite(
