@@ -101,11 +101,13 @@ export async function runCommand(spec: CommandSpec, root: string, watch?: Watch)
     for (const stream of [child.stdout, child.stderr]) stream?.destroy();
   };
   const closed = new Promise<[number | null, string | null]>((done) => child.on("close", (...ended) => done(ended)));
-  let asked: Promise<void> | undefined;
-  const ask = (cause: string): Promise<void> => {
+  let asked: Promise<unknown> | undefined;
+  const ask = async (cause: string): Promise<unknown> => {
     failure ??= cause;
     killTree(child, spawn.sync, "SIGTERM");
-    return Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]).then(() => abandon());
+    await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
+    abandon();
+    return closed;
   };
   // The command has a process group of its own, which a Ctrl-C does not reach.
   const release = onInterrupt(() => (watch ? (asked ??= ask("was interrupted")) : stop("was interrupted")));
