@@ -75,5 +75,5 @@ void withPages(process.argv[2], async (pages, open) => {
     { name: "contrast-sweep", commands: [command], succeeds: [0, 1] },
     { name: "axe-core in Playwright", commands: [[process.execPath, join(folder, "axe.cjs")]], succeeds: [0] },
   ];
-  await race("The whole command: five pages in both schemes", contenders, process.cwd(), 1);
+  await race("The whole command: five pages in both schemes", contenders, process.cwd(), ROUNDS);
 });

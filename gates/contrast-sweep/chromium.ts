@@ -1,7 +1,8 @@
 import { accessSync, constants, readdirSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
-import type { Browser } from "playwright-core";
+import type { Browser, BrowserType } from "playwright-core";
 import { messageOf, PawlError } from "../../src/errors.ts";
 
 /** How to start the browser. */
@@ -84,12 +85,16 @@ export function findChromium(executable?: string, env: NodeJS.ProcessEnv = proce
   throw new PawlError("measurement", `found no Chromium${named ? ` at ${named}` : ""}; ${HOW_TO_GET}`);
 }
 
+/** Playwright, loaded when it is needed. `import` would first scan all of its bundle for exports. */
+export function playwright(): { chromium: BrowserType } {
+  return createRequire(import.meta.url)("playwright-core");
+}
+
 /** Starts a headless Chromium that makes no request of its own. Its sandbox is on except as root, where it cannot be. */
 export async function launchChromium({ executable, args = [] }: LaunchOptions = {}): Promise<Browser> {
   const executablePath = findChromium(executable);
-  const { chromium } = await import("playwright-core");
   try {
-    return await chromium.launch({
+    return await playwright().chromium.launch({
       executablePath,
       // Playwright's own handlers would end the process before the app has stopped, or not at all.
       handleSIGINT: false,

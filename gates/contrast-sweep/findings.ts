@@ -88,6 +88,14 @@ export class Notary {
     return [...notes.values()];
   }
 
+  ofUnreached(about: TreeNode): Note {
+    const cause =
+      about.name === "use"
+        ? "the text that it repeats is out of reach"
+        : "another process draws it; start the Playwright server with --unsafe";
+    return this.ofHit("undecided", { about, message: `it cannot be judged, as ${cause}` });
+  }
+
   ofHit(rule: string, { about, message }: Hit, text?: Text): Note {
     if (typeof about === "string") return { rule, subject: this.#redact(about), value: 1, message, details: {} };
     const { named, ...rest } = this.#about(about, text?.pseudo, text?.content);

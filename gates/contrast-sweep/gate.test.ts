@@ -81,6 +81,24 @@ test("a command starts the app, and a secret reaches the login but no report", (
   expect(stdout).not.toContain("a-token");
 });
 
+test.skipIf(process.platform === "win32")("on Ctrl-C the app is asked to stop, and is then made to", async () => {
+  const repo = project({
+    "pawl.json": { "contrast-sweep": { command: [process.execPath, "app.cjs"], offline: true } },
+    "app.cjs": `const { writeFileSync } = require("node:fs");
+    process.on("SIGTERM", () => writeFileSync("asked", ""));
+    const server = require("node:http").createServer((request, response) => {
+      if (request.headers["sec-fetch-dest"] === "document") writeFileSync("pid", String(process.pid));
+      else response.end();
+    }).listen(0, "127.0.0.1", () => console.log("http://127.0.0.1:" + server.address().port));`,
+  });
+  const { child, ended } = repo.start("contrast-sweep");
+  await expect.poll(() => repo.has("pid") && repo.read("pid"), { timeout: 60_000 }).toBeTruthy();
+  child.kill("SIGINT");
+  await ended;
+  expect([child.signalCode, repo.has("asked")]).toEqual(["SIGINT", true]);
+  expect(() => process.kill(Number(repo.read("pid")), 0)).toThrow("ESRCH");
+});
+
 test.each([
   ["contrast-sweep", "nothing to sweep"],
   ["contrast-sweep absent.html", "there is no file or folder absent.html"],

@@ -52,13 +52,13 @@ export function selectorsIn(sheets: Sheet[]): (element: TreeNode) => string {
     const { name, attributes, parent } = node;
     const isUnique = /^[a-z][\w-]*$/i.test(attributes.id ?? "") && ids.get(attributes.id!)!.length === 1;
     if (isUnique || name === "body" || parent?.name === "#document") {
-      const outer = closest(parent, (each) => each.name === "#document" || (node.isShadowed && !each.isShadowed));
+      const outer = closest(parent, (each) => each.name === "#document" || (node.shadow !== undefined && !each.shadow));
       const host = outer?.name === "#document" ? outer.parent : outer;
       return (host ? `${selectorOf(host)} >>> ` : "") + (isUnique ? `#${attributes.id}` : name);
     }
     const named = attributes.class?.split(/\s+/).find(isChosen);
     const step = `${name}${named ? `.${named}` : ""}${placesIn(parent)(node)}`;
-    return `${selectorOf(parent!)} ${node.isShadowed && !parent!.isShadowed ? ">>>" : ">"} ${step}`;
+    return `${selectorOf(parent!)} ${node.shadow && !parent!.shadow ? ">>>" : ">"} ${step}`;
   });
   return selectorOf;
 }

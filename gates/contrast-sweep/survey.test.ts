@@ -82,17 +82,28 @@ test("what tier 1 does not model is judged by its pixels, and the page is left a
   expect(await state()).toEqual([0, 0, false]);
 });
 
+test("what a snapshot leaves out or misplaces is no pass", async () => {
+  await tab.show(stopAt("hard.html"));
+  const judged = await judge();
+  expect(outcomes(judged)).toEqual(named("hard.html"));
+  for (const { text } of judged)
+    expect([text.content, text.limit]).toEqual([text.content, text.content.includes("large") ? 3 : 4.5]);
+});
+
 test("a modal dialog is judged on a dark canvas, free of its ancestors, and hides the rest", async () => {
   await tab.show(stopAt("modal.html"));
   expect(outcomes(await judge())).toEqual(named("modal.html"));
 });
 
-async function verdictsOn(html, options) {
+async function judgedIn(html, options) {
   await tab.page.goto(`${server.url}framed.html`);
   await tab.page.setContent(html);
   await tab.settle();
-  const judged = await judge(options);
-  return judged.map(
+  return judge(options);
+}
+
+async function verdictsOn(html, options) {
+  return (await judgedIn(html, options)).map(
     ({ text, verdict }) => `${text.content}${text.pseudo} ${verdict.undecided ?? `${hex(verdict.ink)} ${text.limit}`}`,
   );
 }
@@ -120,6 +131,47 @@ test("a veil with a dialog on it covers the page, and a bare one only dims it", 
   const page = (inside) => `<p>page</p><div style="position: fixed; inset: 0; background: #fffc">${inside}</div>`;
   expect(await verdictsOn(page("<p style='margin: 99px'>dialog</p>"))).toEqual(["dialog #000000 4.5"]);
   expect(await verdictsOn(page(""))).toEqual(["page #cccccc 4.5"]);
+});
+
+test.each([
+  [
+    "a root with no area paints no gradient",
+    `<!doctype html><body style="margin: 0; background: linear-gradient(#000, #111)"><p style="position: absolute; color: #eee">text</p>`,
+    ["text #eeeeee on #ffffff"],
+  ],
+  [
+    "a clear modal lies on its backdrop, and escapes an inert ancestor",
+    `<style>::backdrop { background: #222 }</style><div inert><dialog id="box" style="background: none">text</dialog></div><script>box.showModal()</script>`,
+    ["text #000000 on #222222"],
+  ],
+  [
+    "a tint under the flow is no modal",
+    `<div style="position: fixed; inset: 0; background: #fffc"></div><p>under</p><p style="position: relative">over</p>`,
+    ["under #cccccc on #ffffff", "over #000000 on #ffffff"],
+  ],
+  [
+    "a highlight has colours of its own",
+    `<style>::highlight(hit) { background: #222 }</style><p>text</p>
+    <script>{ const range = new Range(); range.selectNode(document.querySelector("p")); CSS.highlights.set("hit", new Highlight(range)) }</script>`,
+    ["text #000000 on #ffffff", "text #000000 on #222222"],
+  ],
+  [
+    "the parts of a field have colours of their own",
+    `<style>::-webkit-datetime-edit { color: #ccc } .line::first-line { color: #ddd }</style>
+    <input type="date" value="2020-01-01"><input class="line" value="typed">`,
+    ["(value) #cccccc on #ffffff", "(value) #dddddd on #ffffff"],
+  ],
+])("%s", async (_, html, expected) => {
+  const judged = await judgedIn(html);
+  expect(judged.map(({ text, verdict }) => `${text.content} ${hex(verdict.ink)} on ${hex(verdict.ground)}`)).toEqual(
+    expected,
+  );
+});
+
+test("SVG text that is repeated out of reach is undecided", async () => {
+  await tab.page.setContent(`<svg><defs><text id="word" y="20">text</text></defs><use href="#word" /></svg>`);
+  const { notes } = await look(tab, { known: new Map(), pictures: { left: 0 } });
+  expect(notes.map(({ rule, subject }) => `${rule} ${subject}`)).toEqual(["undecided svg use"]);
 });
 
 test("a popover's backdrop dims the page, and a wide page that reads from the right is captured where it is", async () => {

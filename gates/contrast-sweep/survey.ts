@@ -2,12 +2,12 @@ import { hash } from "node:crypto";
 import { memoize } from "../../src/groups.ts";
 import { fromBytes, hex, over, pairOf, parseColour, type Pair } from "./colour.ts";
 import { MARKS } from "./page/marks.ts";
-import { sceneryOf, type Box, type Scenery } from "./paint/boxes.ts";
+import { isOnTop, sceneryOf, type Box, type Scenery } from "./paint/boxes.ts";
 import { composite, type Ground } from "./paint/composite.ts";
 import type { Exemption } from "./paint/exempt.ts";
 import { Painters, type Painter } from "./paint/painters.ts";
 import { heightOf, widthOf } from "./paint/rect.ts";
-import { closest, elementOf, takeSnapshot, type TreeNode } from "./paint/snapshot.ts";
+import { closest, elementOf, type Sheet, type TreeNode } from "./paint/snapshot.ts";
 import type { Style } from "./paint/style.ts";
 import { textsOf, type Text } from "./paint/texts.ts";
 import { Camera } from "./pixels/camera.ts";
@@ -39,13 +39,15 @@ export interface Survey {
   camera: Camera;
   judged: Judged[];
   skipped: Exemption[];
-  /** Frames that another process draws. */
+  /** Frames that another process draws, and SVG text that `use` repeats. */
   unreached: TreeNode[];
   /** Differs whenever a colour does. */
   palette: string;
 }
 
 const LIVE = new Set(["canvas", "video", "iframe", "embed", "object"]);
+
+const STILL = /\.jpe?g(?:$|\?)|^data:image\/(?:svg|jpeg)/i;
 
 const digestOf = memoize((style: Style) => hash("sha1", JSON.stringify(style.css), "base64"));
 
@@ -58,7 +60,7 @@ function boxesAt(text: Text, { painters, stage }: Ground): Box[] {
 
 /** What a text's pixels depend on, unless a script may draw them. */
 function signatureOf(text: Text, boxes: Box[], canvas: string): string | undefined {
-  if (text.box.frame || boxes.some(({ node }) => LIVE.has(node.name))) return undefined;
+  if (text.box.frame || boxes.some((box) => LIVE.has(box.node.name) || isOnTop(box))) return undefined;
   const looks = boxes.map(({ style, rect, node }) => [digestOf(style), rect, node.source, node.attributes]);
   const where = text.regions.map(([first]) => first!.rect);
   return hash(
@@ -69,12 +71,11 @@ function signatureOf(text: Text, boxes: Box[], canvas: string): string | undefin
 }
 
 function mayMove({ node, style, hasPicture }: Box): boolean {
-  return (
-    LIVE.has(node.name) ||
-    node.name === "img" ||
-    hasPicture ||
-    /url\((?!"data:image\/svg)/.test(style.css["background-image"])
-  );
+  const sources = [
+    ...(style.css["background-image"].match(/(?<=url\(")[^"]*/g) ?? []),
+    ...(node.source ? [node.source] : []),
+  ];
+  return LIVE.has(node.name) || hasPicture || sources.some((source) => !STILL.test(source));
 }
 
 /** Whether nothing is known that could hide a text. If its pixels do not show it then, they are not to be trusted. */
@@ -117,13 +118,22 @@ async function byPixels(
   return verdicts;
 }
 
-/** Selected text, where the page gives the selection its colours. */
-function selected({ text, verdict, by }: Judged): Judged[] {
-  const marked = text.kind === "run" && text.pseudo === "" && elementOf(text.node).attributes[MARKS.selected];
-  const [ink, fill] = marked ? (JSON.parse(marked) as string[]).map(parseColour) : [];
-  if (!ink || !fill || fill.alpha === 0 || !("ratio" in verdict)) return [];
-  const ground = over(fill, verdict.ground);
-  return [{ text: { ...text, pseudo: "::selection" }, verdict: pairOf(over(ink, ground), ground), by }];
+/** Selected or highlighted text, where the page gives that colours. */
+function highlighted({ text, verdict, by }: Judged): Judged[] {
+  const marked = text.kind === "run" && text.pseudo === "" && elementOf(text.node).attributes[MARKS.highlights];
+  if (!marked || !("ratio" in verdict)) return [];
+  return (JSON.parse(marked) as [string, string, string][]).flatMap(([pseudo, colour, background]) => {
+    const [ink, fill] = [parseColour(colour), parseColour(background)];
+    if (!ink || !fill || (fill.alpha === 0 && colour === text.css.color)) return [];
+    const ground = over(fill, verdict.ground);
+    return [{ text: { ...text, pseudo }, verdict: pairOf(over(ink, ground), ground), by }];
+  });
+}
+
+function isUnreached({ node, isGone }: Box): boolean {
+  const holdsText =
+    node.name === "use" ? MARKS.drawn in node.attributes : /^i?frame$/.test(node.name) && !node.hasDocument;
+  return holdsText && !isGone && !closest(node, ({ attributes }) => MARKS.ignored in attributes);
 }
 
 /** Text in the colour of its ground is a failure, unless the page says that it is hidden on purpose. */
@@ -141,10 +151,10 @@ function paletteOf({ stages }: Scenery, judged: Judged[], canvas: string): strin
 }
 
 /** Judges every text of a page that is held still: by one snapshot where that is enough, else by pixels. */
-export async function survey(remote: Remote, options: SurveyOptions): Promise<Survey> {
-  const scenery = sceneryOf(await takeSnapshot(remote.cdp));
+export async function survey(sheets: Sheet[], remote: Remote, options: SurveyOptions): Promise<Survey> {
+  const scenery = sceneryOf(sheets);
   const stage = scenery.stages[0]!;
-  const canvas = parseColour(options.canvas) ?? fromBytes(255, 255, 255);
+  const canvas = [parseColour(options.canvas) ?? fromBytes(255, 255, 255)];
   const ground = { stage, painters: new Painters(stage, scenery), canvas };
   const camera = new Camera(remote, stage.sheet.viewport);
   const found = await textsOf(scenery, remote, options.level);
@@ -163,17 +173,11 @@ export async function survey(remote: Remote, options: SurveyOptions): Promise<Su
     if (verdict === "hidden" || isConcealed(text, verdict)) skipped.push("hidden");
     else judged.push({ text, verdict, by: pairs[at] ? "styles" : "pixels" });
   }
-  const frames = scenery.stages.flatMap(({ boxes }) =>
-    boxes.filter(({ node, isGone }) => /^i?frame$/.test(node.name) && !isGone),
-  );
-  const unreached = frames
-    .map(({ node }) => node)
-    .filter((node) => !node.hasDocument && !closest(node, ({ attributes }) => MARKS.ignored in attributes));
-  const all = [...judged, ...judged.flatMap(selected)];
+  const unreached = scenery.stages.flatMap(({ boxes }) => boxes.filter(isUnreached)).map(({ node }) => node);
   return {
     scenery,
     camera,
-    judged: all,
+    judged: [...judged, ...judged.flatMap(highlighted)],
     skipped,
     unreached,
     get palette() {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import type { Browser, BrowserContext, CDPSession, Frame, Page } from "playwright-core";
 import { messageOf, PawlError } from "../../src/errors.ts";
-import { launchChromium } from "./chromium.ts";
+import { launchChromium, playwright } from "./chromium.ts";
 import type { Config, Scheme, Theme } from "./config.ts";
 import { noteInterests, prelude } from "./page/prelude.ts";
 import { settle, tour } from "./page/settle.ts";
@@ -37,10 +37,9 @@ export async function openBrowser(
   const offline = hosts ? [`--host-resolver-rules=MAP * ~NOTFOUND${rules}`, "--no-proxy-server"] : [];
   const args = ["--disable-site-isolation-trials", "--disable-lcd-text", ...offline];
   if (!connect) return launchChromium({ executable, args });
-  const { chromium } = await import("playwright-core");
   const headers = { "x-playwright-launch-options": JSON.stringify({ args }) };
   return attempt("--connect", () =>
-    chromium.connect(connect, { exposeNetwork: "<loopback>", headers, timeout: 30_000 }),
+    playwright().chromium.connect(connect, { exposeNetwork: "<loopback>", headers, timeout: 30_000 }),
   );
 }
 

@@ -5,11 +5,13 @@ import type { Inspection } from "./check.ts";
 import { CHECKS } from "./checks.ts";
 import type { Scheme } from "./config.ts";
 import { addressOf, Notary, stylesheetNote, type Note } from "./findings.ts";
-import { MARKS } from "./page/marks.ts";
-import { hold, mark, readSurroundings, release } from "./page/settle.ts";
+import { markDeclared, markHighlights, MARKS, markUnseen } from "./page/marks.ts";
+import { admit, hold, release } from "./page/settle.ts";
+import { readSurroundings, type Surroundings } from "./page/surroundings.ts";
 import { exemptionsIn } from "./paint/exempt.ts";
 import { grow } from "./paint/rect.ts";
-import { closest } from "./paint/snapshot.ts";
+import { closest, takeSnapshot, type Sheet } from "./paint/snapshot.ts";
+import { RARE } from "./paint/style.ts";
 import type { Stop } from "./plan.ts";
 import { Remote } from "./remote.ts";
 import { survey, type Survey, type SurveyOptions } from "./survey.ts";
@@ -66,30 +68,43 @@ async function illustrate(
   }
 }
 
+/** Holds a page still, marks it, and takes its snapshot. */
+async function freeze(
+  tab: Tab,
+  remote: Remote,
+): Promise<{ sheets: Sheet[]; frames: (Surroundings & { marks: string[] })[] }> {
+  const { ignore, marks } = tab.run.config;
+  const frames = await tab.inFrames(async (frame) => {
+    await frame.evaluate(hold);
+    const found = await frame.evaluate(readSurroundings, Object.keys(RARE));
+    const [matched] = await Promise.all([
+      frame.evaluate(markDeclared, { names: MARKS, ignore, marks }),
+      frame.evaluate(markUnseen, { names: MARKS, unseen: found.unseen }),
+      frame.evaluate(markHighlights, MARKS.highlights),
+    ]);
+    return { ...found, marks: matched };
+  });
+  const sheets = await takeSnapshot(tab.cdp, [...new Set(frames.flatMap(({ properties }) => properties))]);
+  // No script saw the closed roots that the parser attached, so a page that has some is read again.
+  const closed = sheets.flatMap(({ nodes }) =>
+    nodes.filter(({ shadow, name }) => shadow === "closed" && !name.startsWith("::")),
+  );
+  const news = await Promise.all(closed.map((node) => remote.call(node, admit)));
+  if (!news.includes(true)) return { sheets, frames };
+  await tab.inFrames((frame) => frame.evaluate(release));
+  await tab.settle();
+  return freeze(tab, remote);
+}
+
 /** Judges the texts of a page that is at rest, while it is held still. */
 export async function look(tab: Tab, options: VisitOptions) {
-  const { level, ignore, marks, timeout } = tab.run.config;
-  await tab.inFrames((frame) => frame.evaluate(hold));
-  const frames = await tab.inFrames(async (frame) => {
-    const found = await frame.evaluate(readSurroundings);
-    return {
-      ...found,
-      marks: await frame.evaluate(mark, { names: MARKS, ignore, marks, mayStyleFirstLine: found.mayStyleFirstLine }),
-    };
-  });
-  const seen = await survey(new Remote(tab.cdp), {
-    ...options,
-    level,
-    canvas: frames[0]!.canvas,
-    ...(frames[0]!.isDimmed && { pixelsOnly: true, known: new Map() }),
-    deadline: Date.now() + timeout * 4000,
-  });
+  const { level, timeout } = tab.run.config;
+  const remote = new Remote(tab.cdp);
+  const { sheets, frames } = await freeze(tab, remote);
+  const deadline = Date.now() + timeout * 4000;
+  const seen = await survey(sheets, remote, { ...options, level, canvas: frames[0]!.canvas, deadline });
   const notary = new Notary(seen, tab.run.redact);
-  const foreign = "it cannot be judged, as another process draws it; start the Playwright server with --unsafe";
-  const notes = [
-    ...notary.ofTexts(seen.judged),
-    ...seen.unreached.map((about) => notary.ofHit("undecided", { about, message: foreign })),
-  ];
+  const notes = [...notary.ofTexts(seen.judged), ...seen.unreached.map((about) => notary.ofUnreached(about))];
   if (options.pictures.left > 0) await illustrate(notes, seen, options.pictures, tab.run.redact);
   await tab.inFrames((frame) => frame.evaluate(release));
   return { seen, notary, notes, frames };

@@ -6,6 +6,10 @@ export interface Kept {
   roots(): (Document | ShadowRoot)[];
   /** Every match of a selector in those. */
   all(selector: string): HTMLElement[];
+  /** Makes a closed root known that the parser attached. It tells whether that is news. */
+  admit(root: ShadowRoot): boolean;
+  /** Sets an attribute until the page is released. */
+  mark(element: Element, name: string, value?: string): void;
   /** Waits for a frame, also while the page is held. */
   frame(): Promise<void>;
   /** Puts off the page's timers, frames and scroll handlers, or lets them run again. */
@@ -34,11 +38,8 @@ export function prelude(): void {
     closed.set(this, attachShadow.call(this, options));
     return closed.get(this)!;
   };
-  const [nextFrame, later, match] = [
-    requestAnimationFrame.bind(window),
-    setTimeout.bind(window),
-    matchMedia.bind(window),
-  ];
+  const [nextFrame, later] = [requestAnimationFrame.bind(window), setTimeout.bind(window)];
+  const isScriptless = matchMedia("(scripting: none)").matches;
   let waiting: Map<unknown, () => void> | undefined;
   const kept: Kept = {
     roots() {
@@ -51,11 +52,13 @@ export function prelude(): void {
       return roots;
     },
     all: (selector) => kept.roots().flatMap((root) => Array.from(root.querySelectorAll<HTMLElement>(selector))),
+    admit: (root) => !closed.has(root.host) && Boolean(closed.set(root.host, root)),
+    mark(element, name, value = "") {
+      element.setAttribute(name, value);
+      kept.undo.push(() => element.removeAttribute(name));
+    },
     // A frame that is out of sight gets no animation frames, and a sandboxed one may get no timers either.
-    frame: () =>
-      new Promise((done) =>
-        match("(scripting: none)").matches ? done() : void [nextFrame(() => done()), later(done, 100)],
-      ),
+    frame: () => new Promise((done) => (isScriptless ? done() : void [nextFrame(() => done()), later(done, 100)])),
     hold(isHeld) {
       for (const run of waiting?.values() ?? []) later(run);
       waiting = isHeld ? new Map() : undefined;
@@ -79,8 +82,6 @@ export function prelude(): void {
     };
     Object.assign(window, { [name]: held });
   }
-  const cancel = clearTimeout.bind(window);
-  Object.assign(window, { clearTimeout: (id: number) => (kept.timers.delete(id), cancel(id)) });
   addEventListener("scroll", (event) => waiting && event.stopImmediatePropagation(), true);
   Object.defineProperty(window, "pawlKept", { value: kept, configurable: true });
 }
@@ -88,6 +89,8 @@ export function prelude(): void {
 /** Runs after the prelude, and notes what the page's scripts take an interest in. */
 export function noteInterests(): void {
   const kept = window.pawlKept;
+  const cancel = clearTimeout.bind(window);
+  Object.assign(window, { clearTimeout: (id: number) => (kept.timers.delete(id), cancel(id)) });
   const { observe } = IntersectionObserver.prototype;
   IntersectionObserver.prototype.observe = function (target) {
     kept.watchesScroll = true;

@@ -8,7 +8,6 @@ export function tag(element: HTMLElement, name: string, value: string): void {
     kept.undo.push(() => (root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet)));
   }
   if (!element.hasAttribute(name)) {
-    kept.undo.push(() => element.removeAttribute(name));
     // No sheet outranks an important inline style.
     for (const property of ["-webkit-text-fill-color", "fill"]) {
       if (!element.style.getPropertyPriority(property)) continue;
@@ -17,7 +16,7 @@ export function tag(element: HTMLElement, name: string, value: string): void {
       kept.undo.push(() => element.style.setProperty(property, colour, "important"));
     }
   }
-  element.setAttribute(name, value);
+  kept.mark(element, name, value);
 }
 
 /** Runs in the page: replaces the rules of that sheet. */

@@ -3,6 +3,7 @@ export interface Shown {
   /** What was typed is left out, since it may be a secret. */
   text: string;
   pseudo: string;
+  colour: string;
   fill: string;
   size: string;
   weight: string;
@@ -15,12 +16,12 @@ export interface Shown {
 export function shownBy(field: HTMLInputElement): Shown[] {
   const shown = (text: string, pseudo = "", isOdd = false): Shown[] => {
     const style = getComputedStyle(field, pseudo);
-    const isDressed =
-      style.backgroundColor !== "rgba(0, 0, 0, 0)" || style.backgroundImage !== "none" || style.textShadow !== "none";
+    const effects = [style.backgroundImage, style.textShadow, style.filter, style.maskImage, style.transform];
+    const isDressed = style.backgroundColor !== "rgba(0, 0, 0, 0)" || effects.some((each) => each !== "none");
     if (text.trim() === "" || style.visibility !== "visible") return [];
-    const { webkitTextFillColor: fill, fontSize: size, fontWeight: weight } = style;
+    const { color: colour, webkitTextFillColor: fill, fontSize: size, fontWeight: weight } = style;
     const opacity = pseudo ? Number(style.opacity) : 1;
-    return [{ text, pseudo, fill, size, weight, opacity, isOdd: isOdd || (pseudo !== "" && isDressed) }];
+    return [{ text, pseudo, colour, fill, size, weight, opacity, isOdd: isOdd || (pseudo !== "" && isDressed) }];
   };
   const element: Element = field;
   if ("label" in element) return shown(String(element.label), "", true);

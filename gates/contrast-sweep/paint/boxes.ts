@@ -1,6 +1,7 @@
-import { EVERYWHERE, heightOf, inset, intersect, isEmpty, widthOf, type Rect } from "./rect.ts";
+import { MARKS } from "../page/marks.ts";
+import { EVERYWHERE, grow, heightOf, inset, intersect, isEmpty, widthOf, type Rect } from "./rect.ts";
 import { closest, type Layout, type Sheet, type TreeNode } from "./snapshot.ts";
-import type { Style } from "./style.ts";
+import { lengthsIn, type Style } from "./style.ts";
 
 /** Where a box lies: what it scrolls with, and what clips it there. */
 export interface Place {
@@ -81,10 +82,12 @@ function placeWithin({ node, rect, style, place, scale }: Box): Place {
   if ((x === "visible" && y === "visible") || (UNCLIPPED.test(css.display) && node.name !== "svg")) return place;
   const port = inset(rect, style.border, scale);
   const cuts = (overflow?: string): boolean => overflow === "hidden" || overflow === "clip";
+  const [margin = 0] = x === "clip" && y === "clip" ? lengthsIn(css["overflow-clip-margin"]) : [];
+  const edge = grow(port, margin * scale);
   const clip = {
     ...EVERYWHERE,
-    ...(cuts(x) && { left: port.left, right: port.right }),
-    ...(cuts(y) && { top: port.top, bottom: port.bottom }),
+    ...(cuts(x) && { left: edge.left, right: edge.right }),
+    ...(cuts(y) && { top: edge.top, bottom: edge.bottom }),
   };
   if (/auto|scroll/.test(`${x}${y}`)) return { space: { port, scroller: node, outer: place }, clip };
   return { space: place.space, clip: intersect(clip, place.clip) };
@@ -96,13 +99,20 @@ function isFolded({ name, parent }: TreeNode): boolean {
   return parent?.layout?.style.css["content-visibility"] === "hidden";
 }
 
-function inherited({ style }: Layout, from: Box | undefined) {
+/** The region of an SVG filter and the gap of a reflection are not in a snapshot, so they are given room. */
+function bleedOf({ style: { css, bleed }, rect }: Layout): number {
+  const spills = css.filter.includes("url(") || css["-webkit-box-reflect"] !== "none";
+  return spills ? bleed + Math.max(widthOf(rect), heightOf(rect)) : bleed;
+}
+
+function inherited({ name, attributes, layout }: TreeNode, from: Box | undefined) {
+  const { style } = layout!;
   return {
     opacity: style.opacity * (from?.opacity ?? 1),
     scale: style.scale * (from?.scale ?? 1),
-    bleed: style.bleed + (from?.bleed ?? 0),
-    isWarped: style.isWarped || from?.isWarped === true,
-    hasEffect: style.hasEffect || from?.hasEffect === true,
+    bleed: bleedOf(layout!) + (from?.bleed ?? 0),
+    isWarped: style.isWarped || name === "foreignobject" || from?.isWarped === true,
+    hasEffect: style.hasEffect || MARKS.odd in attributes || from?.hasEffect === true,
   };
 }
 
@@ -123,8 +133,8 @@ function boxOf(node: TreeNode, parent: Box | undefined, frame: Box | undefined, 
   const clip = ownClip(layout);
   const place = clip === EVERYWHERE ? outer : { space: outer.space, clip: intersect(clip, outer.clip) };
   const isGone = (parent ?? frame)?.isGone || TEMPLATES.has(node.name) || isFolded(node) || isEmpty(clip);
-  const { rect, style, order, isStacking, hasPicture = false } = layout;
-  const { opacity, scale, bleed, isWarped, hasEffect } = inherited(layout, parent ?? frame);
+  const { rect, style, order, isStacking, hasPicture = /url\(|gradient\(/.test(style.css.content) } = layout;
+  const { opacity, scale, bleed, isWarped, hasEffect } = inherited(node, parent ?? frame);
   const { layer, sunkIn } = stackingOf(layout, parent);
   // oxfmt-ignore
   return {
@@ -150,7 +160,8 @@ function reachOf(principal: TreeNode | undefined): Rect {
   return { ...EVERYWHERE, top: 0, ...(isPlain && { left: 0 }) };
 }
 
-const isOnTop = ({ name, layout }: TreeNode): boolean => layout!.style.css.overlay === "auto" || name === "::backdrop";
+/** Whether a box is in the top layer. */
+export const isOnTop = ({ style }: Layout): boolean => style.css.overlay === "auto";
 
 function stageOf(sheet: Sheet, known: Map<TreeNode, Box>): Stage {
   const { nodes, viewport } = sheet;
@@ -168,7 +179,7 @@ function stageOf(sheet: Sheet, known: Map<TreeNode, Box>): Stage {
   for (const node of owner && !frame ? [] : nodes) {
     if (!node.layout || node.name === "#text") continue;
     const parent =
-      node === root || isOnTop(node) ? undefined : known.get(closest(node.parent, (each) => known.has(each))!);
+      node === root || isOnTop(node.layout) ? undefined : known.get(closest(node.parent, (each) => known.has(each))!);
     const box = boxOf(node, parent, frame, { flow, absolute: flow, fixed });
     box.holds = holdsOf(box, unclipped.includes(node) ? box.place : placeWithin(box));
     known.set(node, box);

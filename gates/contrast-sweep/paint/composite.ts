@@ -1,8 +1,9 @@
+import { memoize } from "../../../src/groups.ts";
 import { faded, over, pairOf, type Colour, type Pair } from "../colour.ts";
-import type { Box, Region, Stage } from "./boxes.ts";
+import { isOnTop, type Box, type Region, type Stage } from "./boxes.ts";
 import { backgroundsOf, CLEAR, coatsOf, type Coat } from "./layers.ts";
-import type { Painter, Painters } from "./painters.ts";
-import { contains } from "./rect.ts";
+import { outlineOf, reachOf, type Painter, type Painters } from "./painters.ts";
+import { contains, grow, isEmpty } from "./rect.ts";
 import type { Text } from "./texts.ts";
 
 /** What tier 1 needs to know of a page. */
@@ -10,7 +11,7 @@ export interface Ground {
   stage: Stage;
   painters: Painters;
   /** The colour of the bare canvas in this scheme. */
-  canvas: Colour;
+  canvas: Coat;
 }
 
 /** The coats behind a line from the top down, with the opacity of each group where it closes. */
@@ -27,31 +28,38 @@ const MARGIN = 1.03;
 
 const isOpaque = (coat: Coat): boolean => coat.every(({ alpha }) => alpha === 1);
 
-/** A table's background leaves out its caption, and a fieldset's half of its legend. */
-function isBeside(child: Box | undefined, box: Box): boolean {
-  return box.style.paints && (child?.node.name === "legend" || child?.style.css.display === "table-caption");
+/** Whether a box's bounds may take in a text that its background leaves out. `within` are the boxes between them. */
+function isBeside({ kind }: Text, within: Box[], { node, style }: Box): boolean {
+  const child = within.at(-1);
+  if (child?.node.name === "legend" || child?.style.css.display === "table-caption") return true;
+  if (kind === "svg" && /^(?:g|a|t(?:ext|span|extpath))$/.test(node.name)) return true;
+  const leavesLine = ({ style: { css } }: Box): boolean => css.display !== "inline" || css.position !== "static";
+  return style.css.display === "inline" && node.name !== "svg" && within.some(leavesLine);
 }
 
 function stackOf(text: Text, regions: Region[], { stage, canvas }: Ground): Stack | undefined {
   const steps: Stack["steps"] = [];
-  let child: Box | undefined;
-  for (let box: Box | undefined = text.box; box; child = box, box = box.parent) {
+  const within: Box[] = [];
+  for (let box: Box | undefined = text.box; box; within.push(box), box = box.parent) {
     const { style, place } = box;
     if (style.paints && box !== stage.backdrop) {
       const coats = coatsOf(box, regions.find(({ space }) => space === place.space) ?? regions.at(-1)!);
-      if (!coats || isBeside(child, box)) return undefined;
+      if (!coats || isBeside(text, within, box)) return undefined;
       steps.push(...coats);
       if (box.opacity === 1 && coats.some(isOpaque)) return { steps, floor: box };
     }
     if (style.opacity < 1) steps.push(style.opacity);
   }
-  const coats = canvasCoats(stage);
-  return coats && { steps: [...steps, ...coats, [canvas]] };
+  // What is in the top layer lies on a backdrop, which a snapshot leaves out.
+  const coats = isOnTop(within.at(-1)!) ? undefined : canvasCoats(stage);
+  return coats && { steps: [...steps, ...coats, canvas] };
 }
 
 function canvasCoats({ backdrop, boxes: [root] }: Stage): Coat[] | undefined {
   if (!backdrop) return [];
   const isPlain = root!.opacity === 1 && !root!.hasEffect && !backdrop.style.shadows.some(({ isInset }) => isInset);
+  // A picture on the canvas is sized by the root, and is not painted if that has no area.
+  if (isEmpty(root!.rect) && backdrop.style.css["background-image"] !== "none") return undefined;
   return isPlain && backdrop.style.css.contain === "none" ? backgroundsOf(backdrop.style) : undefined;
 }
 
@@ -64,15 +72,26 @@ function isWithin(start: Box | undefined, outer: Box): boolean {
 /** Whether a painter is sure to leave a line's colours as its ancestors make them. */
 function isHarmless([painter, region]: [Painter, Region], text: Text, floor: Box | undefined): boolean {
   const { box, node, rect } = painter;
-  if (node === text.node || (node === box.node && isWithin(text.box, box))) return true;
-  if (box.isWarped && box.style.css.transform.startsWith("matrix3d")) return false;
+  if (node === text.node) return true;
+  // An ancestor's outline is painted over its content.
+  if (node === box.node && isWithin(text.box, box))
+    return box.style.css["outline-style"] === "none" || contains(grow(box.rect, -outlineOf(box)[1]), region.rect);
+  if (box.isWarped) return false;
   if (box.sunkIn) return isWithin(floor?.parent, box.sunkIn);
   if (floor && box.layer < floor.layer) return true;
   // The line can be scrolled clear of what lies above only a part of its way.
   return region.isSwept && box.layer > text.box.layer && !(contains(rect, region.rect) && !painter.hole);
 }
 
-function pairsOf(ink: Colour, { steps }: Stack): Pair[] | undefined {
+/** Whether a painter lies solid over a part of a line, and leaves the rest as it is. */
+function hidesPart([{ box, node, rect }, region]: [Painter, Region], text: Text): boolean {
+  const { background, css } = box.style;
+  const isSolid = background?.alpha === 1 && css["background-clip"] === "border-box" && box.opacity === 1;
+  const isPlain = node === box.node && !box.hasEffect && !box.isWarped && reachOf(box) === 0;
+  return isSolid && isPlain && box.layer > text.box.layer && !box.sunkIn && !contains(rect, region.rect);
+}
+
+function mix(ink: Colour, steps: Stack["steps"]): Pair[] | undefined {
   let possible: [Colour, Colour][] = [[ink, CLEAR]];
   for (const step of steps) {
     possible = possible.flatMap(([top, ground]): [Colour, Colour][] => {
@@ -81,7 +100,16 @@ function pairsOf(ink: Colour, { steps }: Stack): Pair[] | undefined {
     });
     if (possible.length > MOST_POSSIBLE) return undefined;
   }
-  return possible.map(([top, ground]) => pairOf(top, ground));
+  return possible.map(([top, ground]) => pairOf(top, ground)).toSorted((a, b) => a.ratio - b.ratio);
+}
+
+// Most texts lie on one opaque coat, and a page has few of those.
+const mixedOn = memoize((coat: Coat) => memoize((ink: Colour) => mix(ink, [coat])));
+
+/** Every pair that an ink may make with a stack, the worst first. */
+function pairsOf(ink: Colour, { steps }: Stack): Pair[] | undefined {
+  const [top] = steps;
+  return typeof top === "object" && isOpaque(top) && steps.every(Array.isArray) ? mixedOn(top)(ink) : mix(ink, steps);
 }
 
 /**
@@ -94,10 +122,12 @@ export function composite(text: Text, ground: Ground): Pair | undefined {
   let worst: Pair | undefined;
   for (const regions of text.regions) {
     const stack = stackOf(text, regions, ground);
-    if (!stack || !ground.painters.touching(regions).every((each) => isHarmless(each, text, stack.floor)))
-      return undefined;
-    const pairs = pairsOf(inks[0]!.colour, stack)?.toSorted((a, b) => a.ratio - b.ratio);
+    const pairs = stack && pairsOf(inks[0]!.colour, stack);
     if (!pairs || (pairs[0]!.ratio !== pairs.at(-1)!.ratio && pairs[0]!.ratio < text.limit * MARGIN)) return undefined;
+    const passes = pairs[0]!.ratio >= text.limit;
+    const isModelled = (met: [Painter, Region]): boolean =>
+      isHarmless(met, text, stack.floor) || (passes && hidesPart(met, text));
+    if (!ground.painters.touching(regions).every(isModelled)) return undefined;
     if (!worst || pairs[0]!.ratio < worst.ratio) worst = pairs[0];
   }
   return worst;

@@ -1,6 +1,5 @@
 import { MARKS } from "../page/marks.ts";
-import type { Box, Scenery, Stage } from "./boxes.ts";
-import { regionsOf } from "./boxes.ts";
+import { isOnTop, regionsOf, type Box, type Scenery, type Stage } from "./boxes.ts";
 import { visibleRect } from "./painters.ts";
 import { contains, grow } from "./rect.ts";
 import { closest, hasVisibleText, type TreeNode } from "./snapshot.ts";
@@ -47,17 +46,24 @@ function isVeil(box: Box, { screen }: Stage): boolean {
 const isSolid = ({ style, opacity, hasEffect, isWarped }: Box): boolean =>
   style.background?.alpha === 1 && opacity === 1 && !hasEffect && !isWarped;
 
-/** The layer of a modal dialog, or of a veil over the whole screen that is solid or has text on it. */
+function isModal({ name, attributes, layout }: TreeNode): boolean {
+  return name === "dialog" && layout !== undefined && isOnTop(layout) && !("popover" in attributes);
+}
+
+function floats({ style, parent }: Box): boolean {
+  return /absolute|fixed/.test(style.css.position) || (parent !== undefined && floats(parent));
+}
+
+/** The layer of a modal dialog, or of a veil over the whole screen that is solid or has text floating on it. */
 function modalLayer(stage: Stage, { boxAround }: Scenery): number {
   const hasTextOn = (veil: Box): boolean =>
     stage.sheet.nodes.some((node) => {
       const box = hasVisibleText(node) ? boxAround(node) : undefined;
-      return box && !box.isGone && box.layer >= veil.layer && regionsOf(node.layout!.rect, box.holds.flow).length > 0;
+      const isAbove = box && !box.isGone && box.layer >= veil.layer && floats(box);
+      return isAbove && regionsOf(node.layout!.rect, box.holds.flow).length > 0;
     });
-  const modals = stage.boxes.filter((box) =>
-    box.node.name === "dialog" && box.style.css.overlay === "auto"
-      ? !("popover" in box.node.attributes)
-      : isVeil(box, stage) && (isSolid(box) || hasTextOn(box)),
+  const modals = stage.boxes.filter(
+    (box) => isModal(box.node) || (isVeil(box, stage) && (isSolid(box) || hasTextOn(box))),
   );
   return modals.reduce((top, { layer }) => Math.max(top, layer), -1);
 }
@@ -69,7 +75,10 @@ export function exemptionsIn(scenery: Scenery): (node: TreeNode, box: Box) => Ex
   for (const stage of scenery.stages) {
     const labels = labelsOfDisabled(stage.sheet.nodes);
     for (const node of stage.sheet.nodes) {
-      const own = disables(node) || labels.has(node) ? "disabled" : byNode.get(node.parent!);
+      const outer = byNode.get(node.parent!);
+      // A modal dialog escapes an inert ancestor.
+      const taken = outer === "disabled" && isModal(node) ? undefined : outer;
+      const own = disables(node) || labels.has(node) ? "disabled" : taken;
       const exemption = MARKS.ignored in node.attributes ? "ignored" : own;
       if (exemption) byNode.set(node, exemption);
     }
@@ -82,8 +91,8 @@ export function exemptionsIn(scenery: Scenery): (node: TreeNode, box: Box) => Ex
 
 /** Whether a text is `words`, an `icon` that stands for a control's name, or `symbols` that say nothing. */
 export function meaningOf(text: string, node: TreeNode, font: string): "words" | "icon" | "symbols" {
-  if (ICON_FONT.test(font)) return "symbols";
-  if (/[a-z\d].*[a-z\d]/is.test(text)) return "words";
+  if (ICON_FONT.test(font) && /^\s*(?:[a-z\d_-]+|\S)\s*$/u.test(text)) return "symbols";
+  if (/[a-z\d][^a-z\d]*[a-z\d]/i.test(text)) return "words";
   const plain = text.replace(PICTOGRAPHS, "");
   if (plain === "") return "symbols";
   const control = closest(

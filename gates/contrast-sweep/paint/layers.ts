@@ -35,7 +35,8 @@ export const backgroundsOf = memoize(({ css, background }: Style): Coat[] | unde
   }
   const colour = background.alpha > 0 ? [[background]] : [];
   if (css["background-image"] === "none") return colour;
-  const gradient = listOf(css["background-image"]).length === 1 ? gradientOf(css["background-image"]) : undefined;
+  const isSingle = listOf(css["background-image"]).length === 1 && css["background-blend-mode"] === "normal";
+  const gradient = isSingle ? gradientOf(css["background-image"]) : undefined;
   const fills = css["background-repeat"] === "repeat" && css["background-size"] === "auto";
   return gradient && [fills ? gradient : [...gradient, CLEAR], ...colour];
 });
@@ -45,7 +46,7 @@ function radiusOf({ style, rect, scale }: Box): number {
   if (text === "0px") return 0;
   const [least, most] = [widthOf(rect), heightOf(rect)].toSorted((a, b) => a - b) as [number, number];
   const radii = text.split(/[ /]+/).map((each) => Number.parseFloat(each) * (each.endsWith("%") ? most / 100 : scale));
-  if (radii.some(Number.isNaN)) return most;
+  if (radii.some(Number.isNaN) || !/^(?:round|superellipse\(1\))$/.test(style.css["corner-shape"])) return Infinity;
   // Equal corners shrink until they fit.
   return Math.min(Math.max(...radii), radii.length === 1 && !text.includes("%") ? least / 2 : most);
 }

@@ -74,5 +74,5 @@ export function bodyOf(line: Rect): Rect {
 export function clearsCorners(outer: Rect, radius: number, inner: Rect): boolean {
   const across = radius - Math.min(inner.left - outer.left, outer.right - inner.right);
   const down = radius - Math.min(inner.top - outer.top, outer.bottom - inner.bottom);
-  return across <= 0 || down <= 0 || Math.hypot(across, down) <= radius;
+  return across <= 0 || down <= 0 || (radius < Infinity && Math.hypot(across, down) <= radius);
 }

@@ -1,6 +1,7 @@
 import type { CDPSession } from "playwright-core";
+import { memoize } from "../../../src/groups.ts";
 import { rectAt, type Rect } from "./rect.ts";
-import { PROPERTIES, styleOf, type Css, type Style } from "./style.ts";
+import { COMMON, styleOf, type Style } from "./style.ts";
 
 /** A node of the flat tree: shadow roots are dissolved, and a frame's document hangs from its element. */
 export interface TreeNode {
@@ -10,8 +11,8 @@ export interface TreeNode {
   name: string;
   parent: TreeNode | undefined;
   attributes: Record<string, string>;
-  /** It lies in a shadow root. */
-  isShadowed: boolean;
+  /** The mode of the shadow root that it lies in. */
+  shadow: string | undefined;
   /** The picture that it shows. */
   source?: string | undefined;
   /** A frame whose document is in the snapshot. */
@@ -28,7 +29,7 @@ export interface Layout {
   /** The place of its layer in the order of painting. */
   order: number;
   isStacking: boolean;
-  /** A pseudo-element whose content is a picture. */
+  /** Its `content` is a picture. */
   hasPicture?: boolean;
 }
 
@@ -39,10 +40,13 @@ export interface Sheet {
   viewport: Rect;
 }
 
-const capture = (cdp: CDPSession) =>
-  cdp.send("DOMSnapshot.captureSnapshot", { computedStyles: [...PROPERTIES], includePaintOrder: true });
+const capture = (cdp: CDPSession, computedStyles: string[]) =>
+  cdp.send("DOMSnapshot.captureSnapshot", { computedStyles, includePaintOrder: true });
 
 type Captured = Awaited<ReturnType<typeof capture>>["documents"][number];
+
+// The pages of a site share their styles, and so all that is worked out from them.
+const shared = memoize((entries: string) => styleOf(Object.fromEntries(JSON.parse(entries))));
 
 const NO_ATTRIBUTES: Record<string, string> = Object.freeze(Object.create(null));
 
@@ -54,10 +58,10 @@ function nodesOf({ nodes }: Captured, strings: string[], lowered: string[]): Tre
     for (let each = 0; each < pairs.length; each += 2)
       attributes[strings[pairs[each]!]!] = strings[pairs[each + 1]!] ?? "";
     const name = (lowered[nodes.nodeName![at]!] ??= strings[nodes.nodeName![at]!]!.toLowerCase());
-    made.push({ id, name, parent: made[nodes.parentIndex![at]!], attributes, isShadowed: false });
+    made.push({ id, name, parent: made[nodes.parentIndex![at]!], attributes, shadow: undefined });
   }
-  for (const at of nodes.shadowRootType?.index ?? []) made[at]!.isShadowed = true;
-  const sources = nodes.currentSourceURL;
+  const { shadowRootType: modes, currentSourceURL: sources } = nodes;
+  for (const [each, at] of modes?.index.entries() ?? []) made[at]!.shadow = strings[modes!.value[each]!];
   for (const [each, at] of sources?.index.entries() ?? []) made[at]!.source = strings[sources!.value[each]!];
   return made;
 }
@@ -86,15 +90,14 @@ function addLayout(
 }
 
 /** Takes one snapshot of a page with its frames. The page's own document comes first. */
-export async function takeSnapshot(cdp: CDPSession): Promise<Sheet[]> {
-  const { documents, strings } = await capture(cdp);
+export async function takeSnapshot(cdp: CDPSession, rare: string[]): Promise<Sheet[]> {
+  const properties = [...COMMON, ...rare];
+  const { documents, strings } = await capture(cdp, properties);
   const styles = new Map<string, Style>();
   const styled = (values: number[]): Style => {
     const key = values.join();
-    if (!styles.has(key)) {
-      const css = Object.fromEntries(PROPERTIES.map((name, at) => [name, strings[values[at]!] ?? ""])) as Css;
-      styles.set(key, styleOf(css, styles.size));
-    }
+    if (!styles.has(key))
+      styles.set(key, shared(JSON.stringify(properties.map((name, at) => [name, strings[values[at]!] ?? ""]))));
     return styles.get(key)!;
   };
   const lowered: string[] = [];

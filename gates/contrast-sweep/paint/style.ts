@@ -1,23 +1,41 @@
 import { parseColour, type Colour } from "../colour.ts";
 import type { Sides } from "./rect.ts";
 
-/** The computed styles that a snapshot asks for. */
+/** The computed styles that every snapshot asks for, since the browser's own sheet sets them. */
 // oxfmt-ignore
-export const PROPERTIES = [
-  "-webkit-text-fill-color", "-webkit-text-stroke-width", "-webkit-text-stroke-color", "text-shadow",
-  "font-size", "font-weight", "font-family", "fill", "fill-opacity", "stroke", "stroke-width",
-  "background-color", "background-image", "background-clip", "background-size", "background-repeat",
-  "background-position", "border-width", "border-radius", "border-image-source", "box-shadow", "outline-style",
-  "outline-width", "outline-offset", "padding", "opacity", "filter", "backdrop-filter", "mix-blend-mode", "mask-image",
-  "clip", "clip-path", "visibility", "content-visibility", "display", "position", "z-index", "overflow-x", "overflow-y",
-  "contain", "will-change", "transform", "rotate", "scale", "translate", "zoom", "overlay", "appearance", "direction",
-  "writing-mode", "color-scheme", "pointer-events",
+export const COMMON = [
+  "color", "font-size", "font-weight", "font-family", "background-color", "border-width", "outline-style",
+  "outline-width", "outline-offset", "padding", "visibility", "content-visibility", "display", "position", "overflow-x",
+  "overflow-y", "overlay", "appearance", "direction",
 ] as const;
 
-export type Css = Record<(typeof PROPERTIES)[number], string>;
+/** Effects that only pixels show, each with its value when it is off. */
+// oxfmt-ignore
+const EFFECTS = {
+  "filter": "none", "mix-blend-mode": "normal", "mask-image": "none", "-webkit-mask-box-image-source": "none",
+  "clip-path": "none", "-webkit-box-reflect": "none", "border-shape": "none",
+};
+
+/** Each property costs a snapshot time on every node, so these are asked for only if the page may set them. */
+// oxfmt-ignore
+export const RARE = {
+  ...EFFECTS,
+  "-webkit-text-fill-color": "", "-webkit-text-stroke-width": "0px", "-webkit-text-stroke-color": "", "paint-order": "normal",
+  "text-shadow": "none", "text-decoration-thickness": "auto", "initial-letter": "normal", "content": "normal",
+  "fill": "rgb(0, 0, 0)", "fill-opacity": "1", "stroke": "none", "stroke-width": "1px", "stroke-opacity": "1",
+  "background-image": "none", "background-clip": "border-box", "background-size": "auto", "background-repeat": "repeat",
+  "background-position": "0% 0%", "background-blend-mode": "normal", "border-radius": "0px", "corner-shape": "round",
+  "border-image-source": "none", "box-shadow": "none", "opacity": "1", "backdrop-filter": "none", "clip": "auto",
+  "z-index": "auto", "contain": "none", "overflow-clip-margin": "0px", "will-change": "auto", "transform": "none",
+  "rotate": "none", "scale": "none", "translate": "none", "offset-path": "none", "perspective": "none", "zoom": "1",
+  "writing-mode": "horizontal-tb", "color-scheme": "normal", "pointer-events": "auto",
+};
+
+export type Css = Record<(typeof COMMON)[number] | keyof typeof RARE, string>;
 
 /** A box shadow or a text shadow. */
 export interface Shadow {
+  paint: string;
   colour: Colour | undefined;
   isInset: boolean;
   /** How far it extends from the edge. */
@@ -28,7 +46,6 @@ export interface Shadow {
 
 /** What follows from one set of computed styles. Many boxes share one. */
 export interface Style {
-  id: number;
   css: Css;
   opacity: number;
   background: Colour | undefined;
@@ -37,7 +54,7 @@ export interface Style {
   shadows: Shadow[];
   /** By how much it magnifies its content. */
   scale: number;
-  /** It turns or skews its content, so that bounds say little. */
+  /** It turns, skews or lifts its content, so that bounds and `scale` say little. */
   isWarped: boolean;
   /** It changes its content's colours or shape in a way that only pixels show. */
   hasEffect: boolean;
@@ -78,8 +95,10 @@ export function shadowsOf(text: string): Shadow[] {
   if (text === "none") return [];
   const shadows = listOf(text).map((each): Shadow => {
     const [x = 0, y = 0, blur = 0, spread = 0] = lengthsIn(each);
+    const paint = each.slice(0, each.lastIndexOf(")") + 1);
     return {
-      colour: parseColour(each.slice(0, each.lastIndexOf(")") + 1)),
+      paint,
+      colour: parseColour(paint),
       isInset: each.endsWith("inset"),
       reach: Math.max(Math.abs(x), Math.abs(y)) + blur + spread,
       isFlat: x === 0 && y === 0 && blur === 0,
@@ -93,20 +112,33 @@ function transformOf(css: Css): Pick<Style, "scale" | "isWarped"> {
   const isDeep = numbers.length > 6;
   const [a = 1, b = 0, c = 0, d = 1] = isDeep ? [0, 1, 4, 5].map((at) => numbers[at]) : numbers;
   const [across = 1, down = across] = css.scale === "none" ? [] : css.scale.split(" ").map(Number);
-  return {
-    scale: Math.abs(((a * d - b * c) / (Math.hypot(a, b) || 1)) * down) * Number(css.zoom),
-    isWarped: isDeep || b !== 0 || c !== 0 || !["none", "0deg"].includes(css.rotate),
-  };
+  const scale = Math.abs(((a * d - b * c) / (Math.hypot(a, b) || 1)) * down);
+  // Only some inline boxes take a transform.
+  const isDoubtful = scale !== 1 && css.display === "inline";
+  return { scale: scale * Number(css.zoom), isWarped: isDeep || Math.hypot(b, c) > 0 || isDoubtful };
+}
+
+/** Whether the properties beside `transform` turn a box, or lift it off the page. */
+function isTurned(css: Css): boolean {
+  const isLifted = css.translate.replace(/\([^]*?\)/g, "").split(" ").length > 2;
+  return isLifted || !["none", "0deg"].includes(css.rotate) || css["offset-path"] !== "none";
+}
+
+/** Whether an underline is thick enough to be a ground, as a marker pen's is. */
+export function hasBand(css: Css): boolean {
+  const thickness = css["text-decoration-thickness"];
+  return Number.parseFloat(thickness) > (thickness.endsWith("%") ? 100 : Number.parseFloat(css["font-size"])) / 4;
 }
 
 /** Reads one set of computed styles. */
-export function styleOf(css: Css, id: number): Style {
+export function styleOf(asked: Partial<Css>): Style {
+  const inks = { "-webkit-text-fill-color": asked.color, "-webkit-text-stroke-color": asked.color };
+  const css = { ...RARE, ...inks, ...asked } as Css;
   const isSet = (...names: (keyof Css)[]): boolean => names.some((name) => css[name] !== "none");
   const background = parseColour(css["background-color"]);
   const border = sidesOf(css["border-width"]);
   const shadows = shadowsOf(css["box-shadow"]);
   return {
-    id,
     css,
     opacity: Number(css.opacity),
     background,
@@ -114,10 +146,11 @@ export function styleOf(css: Css, id: number): Style {
     padding: sidesOf(css.padding),
     shadows,
     ...transformOf(css),
-    hasEffect: isSet("filter", "mask-image", "clip-path") || css["mix-blend-mode"] !== "normal",
+    ...(isTurned(css) && { isWarped: true }),
+    hasEffect: Object.entries(EFFECTS).some(([name, off]) => css[name as keyof Css] !== off) || hasBand(css),
     bleed: 3 * lengthsIn(css.filter).reduce((sum, length) => sum + Math.abs(length), 0),
     holdsFixed:
-      isSet("transform", "rotate", "scale", "translate", "filter", "backdrop-filter") ||
+      isSet("transform", "rotate", "scale", "translate", "perspective", "filter", "backdrop-filter") ||
       /paint|layout|strict|content/.test(css.contain) ||
       /transform|filter|perspective/.test(css["will-change"]),
     paints:

@@ -1,20 +1,14 @@
+import { memoize } from "../../../src/groups.ts";
 import type { Remote } from "../remote.ts";
-import { faded, fromBytes, parseColour, thresholdOf, type Colour } from "../colour.ts";
+import { thresholdOf } from "../colour.ts";
 import { shownBy, type Shown } from "../page/shown.ts";
 import { MARKS } from "../page/marks.ts";
 import { regionsOf, type Box, type Place, type Region, type Scenery } from "./boxes.ts";
 import { exemptionsIn, meaningOf, type Exemption } from "./exempt.ts";
+import { inksOf, type Ink } from "./inks.ts";
 import { bodyOf, heightOf, inset, type Rect } from "./rect.ts";
 import { closest, elementOf, type TreeNode } from "./snapshot.ts";
-import { shadowsOf, type Css } from "./style.ts";
-
-/** One way in which a text's glyphs get their colour. */
-export interface Ink {
-  colour: Colour;
-  /** An SVG paint server, or `transparent` where a background shows through the glyphs. */
-  paint?: string;
-  isShadow?: true;
-}
+import type { Css } from "./style.ts";
 
 /** A run of text in one style, or a status mark. */
 export interface Text {
@@ -25,7 +19,7 @@ export interface Text {
   pseudo: string;
   content: string;
   css: Css;
-  /** The best of them counts. There are none if its colour cannot be read. */
+  /** The best of them counts. */
   inks: Ink[];
   /** Where each line that can be seen lies. */
   regions: Region[][];
@@ -49,38 +43,13 @@ interface Draft extends Pick<Text, "kind" | "node" | "box" | "pseudo" | "content
 const FIELDS = new Set(["input", "textarea", "select", "option", "optgroup"]);
 const SVG_TEXT = new Set(["text", "tspan", "textpath"]);
 const GRAPHIC = 3;
-const GREY = fromBytes(128, 128, 128);
+
+const plainInksOf = memoize((css: Css) => inksOf("run", css, 1, false));
 
 function stencilOf(start: Box): Box | undefined {
   let box: Box | undefined = start;
   while (box && !(box.style.paints && box.style.css["background-clip"].includes("text"))) box = box.parent;
   return box;
-}
-
-function svgInk(paint: string, opacity: number): Ink[] | undefined {
-  if (paint === "none") return [];
-  const colour = paint.startsWith("url(") ? GREY : parseColour(paint);
-  return colour && [{ colour: faded(colour, opacity), ...(colour === GREY && { paint }) }];
-}
-
-/** A text's fill, and its stroke if that is wide enough to be read by itself. With neither, its shadow is the ink. */
-function inksOf({ kind, css, opacity = 1 }: Draft, stencil: Box | undefined): Ink[] | undefined {
-  const isSvg = kind === "svg";
-  const fill = svgInk(isSvg ? css.fill : css["-webkit-text-fill-color"], isSvg ? Number(css["fill-opacity"]) : opacity);
-  if (!fill) return undefined;
-  const inks =
-    stencil && fill[0]!.colour.alpha < 0.5
-      ? [{ colour: GREY, paint: "transparent" }]
-      : fill.filter(({ colour }) => colour.alpha > 0);
-  const width = Number.parseFloat(css[isSvg ? "stroke-width" : "-webkit-text-stroke-width"]);
-  if (width >= (inks.length > 0 ? 1 : 0.1))
-    inks.push(...(svgInk(css[isSvg ? "stroke" : "-webkit-text-stroke-color"], 1) ?? []));
-  const seen = inks.filter(({ colour }) => colour.alpha > 0);
-  return seen.length > 0
-    ? seen
-    : shadowsOf(css["text-shadow"])
-        .slice(0, 1)
-        .map(({ colour = GREY }) => ({ colour, isShadow: true }));
 }
 
 /** A scroller may or may not reach what lies before its start. */
@@ -100,55 +69,38 @@ export function placeOf({ kind, box }: Pick<Text, "kind" | "box">): Place {
   return kind === "field" || kind === "mark" ? box.place : box.holds.flow;
 }
 
+function inksIn({ kind, css, opacity = 1 }: Draft, stencil: Box | undefined): Ink[] {
+  return kind === "run" && !stencil ? plainInksOf(css) : inksOf(kind, css, opacity, stencil !== undefined);
+}
+
+function sizeOf({ css, scale, box }: Draft): number {
+  const lines = Number.parseFloat(css["initial-letter"]) || 1;
+  // Products such as 0.1 × 240 must not fall short of a threshold.
+  return Math.round(Number.parseFloat(css["font-size"]) * lines * (scale ?? box.scale) * 1000) / 1000;
+}
+
 function textOf(draft: Draft, level: "AA" | "AAA"): Text | Exemption {
   const { kind, node, box, css, pseudo, content, part } = draft;
   const regions = draft.lines.map((line) => regionsOf(line, placeOf(draft))).filter((each) => each.length > 0);
-  const size = Number.parseFloat(css["font-size"]) * (draft.scale ?? box.scale);
   if (regions.length === 0 || css.visibility !== "visible" || !isOnShow(box)) return "hidden";
-  if (kind === "mark")
-    return {
-      kind,
-      node,
-      box,
-      css,
-      pseudo,
-      content,
-      regions,
-      size,
-      inks: [{ colour: GREY }],
-      limit: GRAPHIC,
-      needsPixels: true,
-    };
-  const stencil = kind === "svg" ? undefined : stencilOf(box);
-  const inks = inksOf(draft, stencil);
-  if (inks?.length === 0 || size < 2) return "hidden";
-  const meaning = kind === "field" ? "words" : meaningOf(content, node, css["font-family"]);
+  const size = sizeOf(draft);
+  const stencil = kind === "run" || kind === "field" ? stencilOf(box) : undefined;
+  const inks = inksIn(draft, stencil);
+  if (kind !== "mark" && (inks.length === 0 || size < 2)) return "hidden";
+  const meaning = kind === "field" ? "words" : kind === "mark" ? "icon" : meaningOf(content, node, css["font-family"]);
   if (meaning === "symbols") return meaning;
   const limit = meaning === "icon" ? GRAPHIC : thresholdOf(level, size, Number(css["font-weight"]));
   const needsPixels = !isPlain(draft, inks) || regions.some((each) => isBeforeStart(each[0]!));
-  return {
-    kind,
-    node,
-    box,
-    css,
-    pseudo,
-    content,
-    regions,
-    size,
-    inks: inks ?? [],
-    limit,
-    stencil,
-    needsPixels,
-    part,
-  };
+  return { kind, node, box, css, pseudo, content, regions, size, inks, limit, stencil, needsPixels, part };
 }
 
-function isPlain({ css, isOdd }: Draft, inks: Ink[] | undefined): boolean {
-  return !isOdd && inks?.length === 1 && !inks[0]!.paint && css["text-shadow"] === "none";
+function isPlain({ css, isOdd }: Draft, inks: Ink[]): boolean {
+  return !isOdd && inks.length === 1 && inks[0]!.isFlat && css["text-shadow"] === "none";
 }
 
 function restyled(css: Css, shown: Shown): Css {
-  return { ...css, "-webkit-text-fill-color": shown.fill, "font-size": shown.size, "font-weight": shown.weight };
+  const { colour, fill, size, weight } = shown;
+  return { ...css, color: colour, "-webkit-text-fill-color": fill, "font-size": size, "font-weight": weight };
 }
 
 /** A snapshot knows nothing of `::first-line`, so the page marks the blocks that have one. */
@@ -160,6 +112,7 @@ function splitFirstLine(draft: Draft, block: TreeNode, firstLines: Map<TreeNode,
   const isInherited = ([name]: [string, string]): boolean =>
     draft.css[name as keyof Css] === block.layout?.style.css[name as keyof Css];
   const css = { ...draft.css, ...Object.fromEntries(Object.entries(styled).filter(isInherited)) };
+  if (draft.css["-webkit-text-fill-color"] === draft.css.color) css["-webkit-text-fill-color"] = css.color;
   const first: Draft = {
     ...draft,
     css,
@@ -178,7 +131,8 @@ async function fieldsOf(node: TreeNode, box: Box, remote: Remote): Promise<Draft
     const spare =
       node.name === "textarea" ? 1 : Math.max(0, heightOf(inner) - Number.parseFloat(shown.size) * scale * 0.7) / 2;
     const lines = [inset(inner, [spare, 1, spare, 1])];
-    const { pseudo, text: content, opacity, isOdd } = shown;
+    const { pseudo, text: content, opacity } = shown;
+    const isOdd = shown.isOdd || MARKS.firstLine in node.attributes;
     return { kind: "field", node, box, pseudo, content, css: restyled(style.css, shown), lines, opacity, isOdd };
   });
 }
@@ -193,16 +147,26 @@ async function svgTextOf(draft: Draft, remote: Remote): Promise<Draft[]> {
   ];
 }
 
+/** Perspective and an SVG's view box are not in a snapshot, so the painted size of what is warped is measured. */
+async function measured(made: Draft[] | Promise<Draft[]>, box: Box, remote: Remote): Promise<Draft[]> {
+  const [drafts, scale] = await Promise.all([made, remote.scaleOf(elementOf(box.node), box.scale)]);
+  return drafts.map((draft) => ({ scale, ...draft }));
+}
+
 function draftsOf(
   node: TreeNode,
   box: Box,
   remote: Remote,
   firstLines: Map<TreeNode, Rect>,
 ): Draft[] | Promise<Draft[]> {
+  const drawn = node.attributes[MARKS.drawn];
+  if (drawn) return [{ ...markOf(box), kind: "field", content: drawn }];
   if (!node.run) return fieldsOf(node, box, remote);
   const { text: content, lines, style } = node.run;
   const pseudo = node.name.startsWith("::") ? node.name : "";
-  const draft: Draft = { kind: "run", node, box, pseudo, content, css: style.css, lines: lines.map(bodyOf) };
+  const isVisited = MARKS.visited in box.node.attributes;
+  const css = isVisited ? { ...style.css, "-webkit-text-fill-color": style.css.color } : style.css;
+  const draft: Draft = { kind: "run", node, box, pseudo, content, css, lines: lines.map(bodyOf) };
   if (SVG_TEXT.has(closest(elementOf(node), ({ name }) => name !== "a")!.name)) return svgTextOf(draft, remote);
   const block = closest(node, ({ attributes }) => MARKS.firstLine in attributes);
   return block && lines.length > 0 && pseudo !== "::first-letter" && pseudo !== "::marker"
@@ -211,7 +175,20 @@ function draftsOf(
 }
 
 function markOf(box: Box): Draft {
-  return { kind: "mark", node: box.node, box, pseudo: "", content: "", css: box.style.css, lines: [box.rect] };
+  return {
+    kind: "mark",
+    node: box.node,
+    box,
+    pseudo: "",
+    content: "",
+    css: box.style.css,
+    lines: [box.rect],
+    isOdd: true,
+  };
+}
+
+function showsText({ run, name, attributes }: TreeNode): boolean {
+  return run ? run.text.trim() !== "" : FIELDS.has(name) || (MARKS.drawn in attributes && name !== "use");
 }
 
 /** Every text and declared mark that counts, and the reason for each that does not. */
@@ -223,15 +200,17 @@ export async function textsOf(scenery: Scenery, remote: Remote, level: "AA" | "A
   const asked: Promise<Draft[]>[] = [];
   const nodes = scenery.stages.flatMap(({ sheet }) => (sheet.url.startsWith("chrome-error:") ? [] : sheet.nodes));
   for (const node of nodes) {
-    const hasText = node.run ? node.run.text.trim() !== "" : FIELDS.has(node.name);
+    const hasText = showsText(node);
     const isMark = MARKS.status in node.attributes;
     const box = node.layout && (hasText || isMark) ? scenery.boxAround(node) : undefined;
     if (!box) continue;
     const exemption = box.isGone ? "hidden" : exemptionOf(node, box);
-    const made = exemption || !hasText ? [] : draftsOf(node, box, remote, firstLines);
     if (exemption) skipped.push(exemption);
     else if (isMark) drafts.push(markOf(box));
-    if (Array.isArray(made)) drafts.push(...made);
+    if (exemption || !hasText) continue;
+    const made = draftsOf(node, box, remote, firstLines);
+    if (box.isWarped) asked.push(measured(made, box, remote));
+    else if (Array.isArray(made)) drafts.push(...made);
     else asked.push(made);
   }
   return [...skipped, ...[...drafts, ...(await Promise.all(asked)).flat()].map((draft) => textOf(draft, level))];

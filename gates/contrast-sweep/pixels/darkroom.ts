@@ -5,7 +5,7 @@ import type { Rect } from "../paint/rect.ts";
 import { closest, type TreeNode } from "../paint/snapshot.ts";
 import { decoded, type Camera, type Picture } from "./camera.ts";
 import type { Exposure, Probe, Repaint } from "./probe.ts";
-import type { Pictures } from "./read.ts";
+import { isClear, type Pictures } from "./read.ts";
 
 /** The captures of some probes. */
 export interface Shoot {
@@ -19,7 +19,10 @@ export interface Shoot {
 // Outranks the page's selectors. A cascade layer would too, but each change to one restyles the whole page.
 const WEIGHT = `:not(${"#_".repeat(12)})`;
 const TAGGED = `${WEIGHT}[${MARKS.probe}]`;
-const STILL = `${["", " *"].flatMap((inside) => ["", "::before", "::after", "::placeholder"].map((pseudo) => TAGGED + inside + pseudo)).join()} { transition: none !important }`;
+const STILL = `${["", "::before", "::after", "::placeholder"].map((pseudo) => TAGGED + pseudo).join()} { transition: none !important }`;
+
+// Children keep their own look, which also saves restyling all that a large element holds.
+const KEPT = `:where([${MARKS.probe}] > :not(option, optgroup)) { -webkit-text-fill-color: initial; -webkit-text-stroke: initial; caret-color: initial }`;
 
 const keyOf = ({ pseudos, styles }: Repaint): string => JSON.stringify([pseudos, styles]);
 
@@ -52,10 +55,10 @@ export class Darkroom {
       const rules = kinds.flatMap(({ alike: [first], name }) =>
         (exposure ? first!.pseudos : []).map(
           (pseudo) =>
-            `${WEIGHT}[${MARKS.probe}~=${name}]${pseudo} { ${first!.styles[exposure!].map((style) => `${style} !important;`).join("")} }`,
+            `${WEIGHT}[${MARKS.probe}~=${name}]${pseudo} { ${(first!.styles[exposure!] ?? []).map((style) => `${style} !important;`).join("")} }`,
         ),
       );
-      const sheet = [STILL, ...rules].join("\n");
+      const sheet = [STILL, ...(exposure ? [KEPT] : []), ...rules].join("\n");
       return Promise.all([...documents].map((document) => remote.call(document, repaint, sheet)));
     };
   }
@@ -69,21 +72,26 @@ export class Darkroom {
     );
   }
 
-  /** Captures a part of the viewport in every exposure. */
-  async shoot(probes: Probe[], rect: Rect, mayMove: boolean): Promise<Shoot> {
+  /** Captures a part of the viewport in each exposure that the probes need at their places. */
+  async shoot(places: [Probe, Rect][], rect: Rect, mayMove: boolean): Promise<Shoot> {
+    const probes = [...new Set(places.map(([probe]) => probe))];
     const expose = await this.#prepare(probes.flatMap(({ repaints }) => repaints));
-    const take = async (exposure: Exposure): Promise<string> => {
+    const take = async (exposure: Exposure): Promise<Picture> => {
       await expose(exposure);
-      return (await this.#camera.png(rect))!;
+      return decoded(rect, (await this.#camera.png(rect))!);
     };
     const ground = await take("ground");
     const refusals = await Promise.all(probes.map((probe) => this.#refuses(probe)));
-    const [ink, marker] = [await take("ink"), await take("marker")];
-    const again = mayMove ? await take("ground") : ground;
+    const ink = await take("ink");
+    const marker = places.every(([probe, place]) => isClear(probe, place, { ink, ground }))
+      ? ink
+      : await take("marker");
+    const counter = probes.some(({ isBlended }) => isBlended) ? await take("counter") : ink;
+    const again = mayMove ? await take("ground") : undefined;
     await expose();
     return {
-      pictures: { ground: decoded(rect, ground), ink: decoded(rect, ink), marker: decoded(rect, marker) },
-      again: again === ground ? undefined : decoded(rect, again),
+      pictures: { ground, ink, marker, counter },
+      again,
       refused: new Set(probes.filter((_, at) => refusals[at])),
     };
   }

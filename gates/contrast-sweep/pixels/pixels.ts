@@ -147,13 +147,10 @@ class Shooting {
       return mayRetry ? pending : pending.slice(1);
     }
     const batch = await this.#batchOf(pending);
-    const probes = [...new Set(batch.map(([{ probe }]) => probe))];
+    const places = batch.map(([{ probe }, rect]): [Probe, Rect] => [probe, rect]);
     const frame = this.#camera.frame(grow(batch.map(([, rect]) => rect).reduce(union), 2));
-    const { pictures, again, refused } = await this.#darkroom.shoot(
-      probes,
-      frame,
-      probes.some(({ text }) => this.#moving.has(text)),
-    );
+    const mayMove = places.some(([{ text }]) => this.#moving.has(text));
+    const { pictures, again, refused } = await this.#darkroom.shoot(places, frame, mayMove);
     const settled = new Set<Piece>();
     for (const [piece, rect] of batch) {
       piece.takenAt = rect;
@@ -206,8 +203,6 @@ export async function judgeByPixels(
   let pending = pieces.flat();
   while (pending.length > 0 && Date.now() < deadline) pending = await shooting.round(pending);
   for (const piece of pending) piece.verdict = { undecided: 'the time ran out; raise "timeout"' };
-  const unread = ({ inks }: Text): Verdict => ({
-    undecided: inks.length > 0 ? "it has no place on the screen" : "its colour cannot be read",
-  });
-  return new Map(ordered.map((text, at) => [text, pieces[at]!.length > 0 ? verdictOf(pieces[at]!) : unread(text)]));
+  const unread = { undecided: "it has no place on the screen" };
+  return new Map(ordered.map((text, at) => [text, pieces[at]!.length > 0 ? verdictOf(pieces[at]!) : unread]));
 }

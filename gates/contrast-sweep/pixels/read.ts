@@ -6,6 +6,7 @@ import type { Exposure, Probe } from "./probe.ts";
 export type Pictures = Record<Exposure, Picture>;
 
 const LEAST_CHANGE = 2;
+const CLEAR_CHANGE = 16;
 const LEAST_PIXELS = 4;
 
 /** Which of a letter's pixels, from the worst to the best, stands for it. A halo helps where it is dense. */
@@ -25,9 +26,25 @@ function offsetsIn(rect: Rect, picture: Rect): number[] {
   return offsets;
 }
 
-/** Whether two captures differ within a rectangle. */
+/** Whether two captures differ within a rectangle. A slanted edge is not drawn quite the same twice. */
 export function differ(a: Picture, b: Picture, rect: Rect): boolean {
-  return offsetsIn(rect, a.rect).some((at) => distance(a, b, at) > LEAST_CHANGE);
+  const offsets = offsetsIn(rect, a.rect);
+  return offsets.filter((at) => distance(a, b, at) > LEAST_CHANGE).length > offsets.length / 20;
+}
+
+/** Whether two captures are enough for a text: one flat ink, which stands out from one flat ground. */
+export function isClear(probe: Probe, rect: Rect, { ink, ground }: Pick<Pictures, "ink" | "ground">): boolean {
+  if (probe.text.kind === "mark") return true;
+  if (!probe.ink.isFlat || probe.hasHalo || probe.isBlended) return false;
+  const offsets = offsetsIn(rect, ground.rect);
+  const isAsFirst = (at: number): boolean =>
+    [0, 1, 2].every(
+      (channel) => Math.abs(ground.data[at + channel]! - ground.data[offsets[0]! + channel]!) < CLEAR_CHANGE,
+    );
+  return (
+    offsets.every(isAsFirst) &&
+    offsets.filter((at) => distance(ink, ground, at) > 3 * CLEAR_CHANGE).length > offsets.length / 4
+  );
 }
 
 /** Cuts a line into stretches about one letter long. */
@@ -50,7 +67,8 @@ function ranked(offsets: number[], rank: number, { ink }: Probe, pictures: Pictu
   const pairs = [...counts.values()].map(({ at, count }) => {
     const [solid, ground] = [inks, grounds].map((data) => fromBytes(data[at]!, data[at + 1]!, data[at + 2]!));
     // The ink was captured opaque, since thickened glyphs overlap.
-    return { count, pair: pairOf(over(faded(solid!, ink.colour.alpha), ground!), ground!) };
+    const top = ink.tint ? over(ink.tint, solid!) : faded(solid!, ink.colour.alpha);
+    return { count, pair: pairOf(over(top, ground!), ground!) };
   });
   let left = offsets.length * rank;
   return pairs.toSorted((a, b) => a.pair.ratio - b.pair.ratio).find(({ count }) => (left -= count) <= 0)!.pair;
@@ -65,11 +83,11 @@ function readMark(probe: Probe, rect: Rect, pictures: Pictures): Pair | undefine
 /** The pair of the worst letter within a rectangle, or nothing if no glyph shows there. */
 export function readPair(probe: Probe, rect: Rect, pictures: Pictures): Pair | undefined {
   if (probe.text.kind === "mark") return readMark(probe, rect, pictures);
-  const { ink, marker, ground } = pictures;
+  const { ink, marker, counter, ground } = pictures;
   const row = widthOf(ink.rect) * 4;
-  // A filter may give every colour the same result, and then only the ground tells where the glyphs are.
+  // What lies over a text may hide its marker, and then only the ground tells where the glyphs are.
   const change = (at: number): number =>
-    probe.hasHalo ? distance(ink, marker, at) : Math.max(distance(ink, marker, at), distance(ink, ground, at));
+    Math.max(distance(counter, marker, at), probe.hasHalo ? 0 : distance(ink, ground, at));
   const floor = probe.isSoft ? offsetsIn(rect, ink.rect).reduce((most, at) => Math.max(most, change(at)), 0) / 2 : 0;
   const isCore = (at: number): boolean => {
     const here = change(at);
