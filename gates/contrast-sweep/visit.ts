@@ -74,9 +74,10 @@ async function freeze(
   remote: Remote,
 ): Promise<{ sheets: Sheet[]; frames: (Surroundings & { marks: string[] })[] }> {
   const { ignore, marks } = tab.run.config;
+  const unloaded = tab.traffic.unloaded.map(({ url }) => url);
   const frames = await tab.inFrames(async (frame) => {
     await frame.evaluate(hold);
-    const found = await frame.evaluate(readSurroundings, Object.keys(RARE));
+    const found = await frame.evaluate(readSurroundings, { rare: Object.keys(RARE), unloaded });
     const [matched] = await Promise.all([
       frame.evaluate(markDeclared, { names: MARKS, ignore, marks }),
       frame.evaluate(markUnseen, { names: MARKS, unseen: found.unseen }),

@@ -10,7 +10,7 @@ export interface Surroundings {
 }
 
 /** Runs in the page: reads what a snapshot does not hold, and which of some rare properties it must ask for. */
-export function readSurroundings(rare: string[]): Surroundings {
+export function readSurroundings({ rare, unloaded }: { rare: string[]; unloaded: string[] }): Surroundings {
   const kept = window.pawlKept;
   const roots = kept.roots();
   const all = (selector: string): Element[] => roots.flatMap((root) => Array.from(root.querySelectorAll(selector)));
@@ -22,6 +22,7 @@ export function readSurroundings(rare: string[]): Surroundings {
     for (let at = 0; at < names.length; at++) declared.add(names[at]!);
   };
   const read = (holder: CSSStyleSheet | CSSGroupingRule): void => {
+    if ("href" in holder && unloaded.includes(holder.href!)) return;
     for (const rule of Array.from(holder.cssRules) as (CSSStyleRule & CSSImportRule)[]) {
       declare(rule.style);
       for (const name of rule.selectorText?.match(/first-line|details-content/g) ?? []) unseen.add(name);
@@ -40,7 +41,13 @@ export function readSurroundings(rare: string[]): Surroundings {
     }
   }
   for (const element of all("[style]")) declare((element as HTMLElement).style);
-  if (all("[background]").length > 0) declared.add("background-image");
+  const byMarkup = {
+    "background-image": "[background]",
+    "content-visibility": '[hidden="until-found" i]',
+    direction: '[dir]:not([dir="ltr" i])',
+    overlay: ":modal, :popover-open",
+  };
+  declare(Object.entries(byMarkup).flatMap(([name, selector]) => (all(selector).length > 0 ? name : [])));
   for (const element of all("svg, svg *"))
     declare([...element.getAttributeNames(), element.getAttribute("attributeName") ?? ""]);
   for (const { effect } of roots.flatMap((root) => root.getAnimations()))

@@ -4,9 +4,8 @@ import type { Sides } from "./rect.ts";
 /** The computed styles that every snapshot asks for, since the browser's own sheet sets them. */
 // oxfmt-ignore
 export const COMMON = [
-  "color", "font-size", "font-weight", "font-family", "background-color", "border-width", "outline-style",
-  "outline-width", "outline-offset", "padding", "visibility", "content-visibility", "display", "position", "overflow-x",
-  "overflow-y", "overlay", "appearance", "direction",
+  "color", "font-size", "font-weight", "background-color", "border-width", "padding", "visibility", "display",
+  "position", "overflow-x", "overflow-y", "appearance",
 ] as const;
 
 /** Effects that only pixels show, each with its value when it is off. */
@@ -28,7 +27,9 @@ export const RARE = {
   "border-image-source": "none", "box-shadow": "none", "opacity": "1", "backdrop-filter": "none", "clip": "auto",
   "z-index": "auto", "contain": "none", "overflow-clip-margin": "0px", "will-change": "auto", "transform": "none",
   "rotate": "none", "scale": "none", "translate": "none", "offset-path": "none", "perspective": "none", "zoom": "1",
-  "writing-mode": "horizontal-tb", "color-scheme": "normal", "pointer-events": "auto",
+  "writing-mode": "horizontal-tb", "color-scheme": "normal", "pointer-events": "auto", "font-family": "",
+  "outline-style": "none", "outline-width": "3px", "outline-offset": "0px", "content-visibility": "visible",
+  "overlay": "none", "direction": "ltr",
 };
 
 export type Css = Record<(typeof COMMON)[number] | keyof typeof RARE, string>;
