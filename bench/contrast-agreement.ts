@@ -102,7 +102,7 @@ void withPages(process.argv[2], async (pages, open) => {
   const shots = mkdtempSync(join(tmpdir(), "pawl-contrast-"));
   const rows = [
     "Page | Texts | By pixels | Undecided | axe's violations confirmed | Failures among axe's incomplete | Other failures | Tier 1 as pixels",
-    "---|".repeat(7) + "---",
+    "--- | ".repeat(7) + "---",
   ];
   for (const [name, target] of pages.filter(([each]) => process.argv[3]?.includes(each) ?? true)) {
     const tab = await open(target);

@@ -56,7 +56,7 @@ test("keys survive wording, order and generated names, and shards erase nothing 
   expect(repo.json("pawl merge-reports reports/1.json").error).toContain("lacks shard 2/2");
 });
 
-test("a command starts the app, and a secret reaches the login but no report", () => {
+test("a command starts the app, and a secret reaches the login but no report and no baseline", () => {
   const repo = project({
     "pawl.json": {
       "contrast-sweep": {
@@ -67,18 +67,19 @@ test("a command starts the app, and a secret reaches the login but no report", (
       },
     },
     "app.cjs": `const server = require("node:http").createServer((request, response) => {
-      response.setHeader("content-type", "text/html").end('<p style="color: #aaa">' + request.headers.cookie);
+      const { cookie = "" } = request.headers;
+      response.setHeader("content-type", "text/html").end(\`<link rel="stylesheet" href="/\${cookie}.css"><p style="color: #aaa">\${cookie}\`);
     }).listen(0, "127.0.0.1", () => console.log("http://127.0.0.1:" + server.address().port));`,
     "login.ts": `export default async (page) => {
       await page.goto("/");
       await page.evaluate((token: string) => (document.cookie = "token=" + token), process.env.APP_TOKEN);
     };`,
   });
-  const { stdout } = repo.run("contrast-sweep --json", {
+  const { stdout } = repo.run("contrast-sweep --update --json", {
     env: { APP_TOKEN: "a-token-long-enough-to-be-cut-short-in-a-quote" },
   });
   expect(JSON.parse(stdout).findings[0].details.text).toBe("token=[secret]");
-  expect(stdout).not.toContain("a-token");
+  expect(stdout + repo.read("baselines/contrast-sweep.json")).not.toContain("a-token");
 });
 
 test.skipIf(process.platform === "win32")("on Ctrl-C the app is asked to stop, and is then made to", async () => {

@@ -69,8 +69,14 @@ test("each scheme, theme and scene is swept, and a scene adds only what it bring
   ]);
 });
 
-test("a script that reads the scheme once gets a page of its own in each", async () => {
-  const home = `<p>Text</p><script>if (matchMedia("(prefers-color-scheme: dark)").matches) document.body.style.color = "#ccc"</script>`;
+test.each([
+  [
+    "a script",
+    `<script>if (matchMedia("(prefers-color-scheme: dark)").matches) document.body.style.color = "#ccc"</script>`,
+  ],
+  ["a value", "<style>p { color: if(media(prefers-color-scheme: dark): #ccc; else: #000) }</style>"],
+])("%s that reads the scheme gets a page of its own in each", async (_, reader) => {
+  const home = `<p>Text</p>${reader}`;
   expect(listed(await swept({ "/": home }, { schemes: ["light", "dark"] }))).toEqual(["contrast p dark"]);
 });
 

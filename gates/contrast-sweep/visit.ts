@@ -172,7 +172,11 @@ export async function visit(tab: Tab, stop: Stop, scheme: Scheme, options: Visit
   const { hosts } = tab.run;
   const failures = [...new Map(tab.traffic.unloaded.map((each) => [each.url, each])).values()].map((each) => {
     const isBlocked = hosts !== undefined && !hosts.includes(new URL(each.url).hostname);
-    return { ...each, url: addressOf(each.url, stop.target.url), cause: isBlocked ? "offline" : each.cause };
+    return {
+      ...each,
+      url: tab.run.redact(addressOf(each.url, stop.target.url)),
+      cause: isBlocked ? "offline" : each.cause,
+    };
   });
   const isFinding = ({ kind, cause }: Unloaded): boolean => kind === "stylesheet" && cause !== "offline";
   const isDual = seen.scenery.stages.some(({ boxes }) =>

@@ -22,8 +22,8 @@ function linesShown(): string[] {
     .filter(Boolean);
 }
 
-/** Plays the scene with one write answered by a 500, and tells whether the screen then differs from just before. */
-async function isShown(name: string, { replay }: Inspection): Promise<boolean> {
+/** Plays the scene with one write answered by a 500, and says what is amiss unless the screen then shows more. */
+async function faultOf(name: string, { replay }: Inspection): Promise<string | undefined> {
   let before: string[] | undefined;
   let asked = false;
   const refuse = (page: Page): Promise<unknown> => {
@@ -39,9 +39,11 @@ async function isShown(name: string, { replay }: Inspection): Promise<boolean> {
     // A spinner that merely goes away says nothing of the failure, so only something new counts.
     for (const end = Date.now() + SHOWS_WITHIN; Date.now() < end; await tab.settle()) {
       const known = new Set(before);
-      if (asked || (before && (await tab.page.evaluate(linesShown)).some((line) => !known.has(line)))) return true;
+      if (asked || (before && (await tab.page.evaluate(linesShown)).some((line) => !known.has(line)))) return undefined;
     }
-    return before === undefined;
+    return before
+      ? "was answered with a 500, and the screen showed nothing new"
+      : "was not sent when the state was played again, so its failure could not be tried";
   } finally {
     await tab.close();
   }
@@ -54,8 +56,8 @@ export const fault: Check = {
   async run(inspection) {
     const hits: Hit[] = [];
     for (const name of new Set(inspection.tab.traffic.requests.filter(isWrite).map(nameOf))) {
-      if (!(await isShown(name, inspection)))
-        hits.push({ about: name, message: `${name} was answered with a 500, and the screen showed nothing new` });
+      const amiss = await faultOf(name, inspection);
+      if (amiss) hits.push({ about: name, message: `${name} ${amiss}` });
     }
     return hits;
   },

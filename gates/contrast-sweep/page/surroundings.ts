@@ -14,7 +14,7 @@ export function readSurroundings({ rare, unloaded }: { rare: string[]; unloaded:
   const kept = window.pawlKept;
   const roots = kept.roots();
   const all = (selector: string): Element[] => roots.flatMap((root) => Array.from(root.querySelectorAll(selector)));
-  const asking = '[media*="prefers-color-scheme" i], meta[name="color-scheme" i]';
+  const asking = '[media*="prefers-color-scheme" i], [style*="prefers-color-scheme" i], meta[name="color-scheme" i]';
   let followsScheme = kept.readsScheme || all(asking).length > 0;
   const unseen = new Set<string>();
   const declared = new Set<string>();
@@ -25,8 +25,9 @@ export function readSurroundings({ rare, unloaded }: { rare: string[]; unloaded:
     if ("href" in holder && unloaded.includes(holder.href!)) return;
     for (const rule of Array.from(holder.cssRules) as (CSSStyleRule & CSSImportRule)[]) {
       declare(rule.style);
-      for (const name of rule.selectorText?.match(/first-line|details-content/g) ?? []) unseen.add(name);
-      followsScheme ||= String(rule.media).includes("prefers-color-scheme");
+      const text = holder instanceof CSSStyleSheet ? rule.cssText : "";
+      for (const name of text.match(/first-line|details-content/g) ?? []) unseen.add(name);
+      followsScheme ||= text.includes("prefers-color-scheme");
       if (rule.styleSheet ?? rule.cssRules?.length) read(rule.styleSheet ?? rule);
     }
   };
