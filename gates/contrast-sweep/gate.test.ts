@@ -105,7 +105,13 @@ test.each([
   ["contrast-sweep absent.html", "there is no file or folder absent.html"],
   ["contrast-sweep blank.html --level A", '--level takes AA or AAA, not "A"'],
   ["contrast-sweep blank.html --offline", "found no text to measure in blank.html"],
+  ["contrast-sweep splash.html --offline", "a modal or a splash screen covers it"],
 ])("%s is exit 2", (command, message) => {
-  const { code, stderr } = new Project().write({ "blank.html": "<p hidden>Hidden</p>" }).run(command);
+  const { code, stderr } = new Project()
+    .write({
+      "blank.html": "<p hidden>Hidden</p>",
+      "splash.html": '<p>Page</p><i style="position: fixed; inset: 0; background: #fff"></i>',
+    })
+    .run(command);
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
 });

@@ -6,7 +6,7 @@ import { digest } from "../../src/repo/cache.ts";
 import { onInterrupt } from "../../src/repo/interrupts.ts";
 import { inShard, parseShard } from "../../src/shard.ts";
 import { withFlags, type Config, type SweepFlags } from "./config.ts";
-import { measurementOf, type Result } from "./measurement.ts";
+import { isBlank, measurementOf, whyBlank, type Result } from "./measurement.ts";
 import { stopsOf, variantOf, type Stop } from "./plan.ts";
 import { Site, type Target } from "./site.ts";
 import { loadLogin, loadScenes, redactor, secretsOf } from "./steps.ts";
@@ -70,20 +70,17 @@ async function measureSite(
   // With none of its pages among the paths, the core skips the gate or refuses them.
   if (chosen.length === 0) return { files: [], findings: [], inScope: () => false, examined: {} };
   const shard = part === undefined ? undefined : parseShard(part, chosen.length, "pages and scenes");
-  const states = await walk(shard ? inShard(chosen, shard) : chosen, targets, config, context, secrets);
-  const blank = states.find(({ sight: { counts } }) => !counts.styles && !counts.pixels && !counts.undecided);
-  if (blank && config.pages && operands.length === 0)
-    throw new PawlError(
-      "nothing-measured",
-      `found no text to measure in ${blank.stop.target.name}; if it is drawn late, set "ready"`,
-    );
+  const states = (await walk(shard ? inShard(chosen, shard) : chosen, targets, config, context, secrets)).map(sweptOf);
+  const blank = states.filter(isBlank);
+  if (blank.length > 0 && config.pages && operands.length === 0)
+    throw new PawlError("nothing-measured", whyBlank(blank));
   const isWhole = operands.length === 0 && !scheme && !viewport && chosen.length === all.length;
   return measurementOf({
     plan: planOf(chosen, config),
     shard,
     isWhole,
     marks: config.marks,
-    states: states.map(sweptOf),
+    states,
   });
 }
 

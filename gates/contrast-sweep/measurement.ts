@@ -36,7 +36,7 @@ type SweepFinding = Finding & { sketch?: string | undefined; picture?: string | 
 const MOST_SWATCHES = 500;
 
 const textsIn = ({ counts }: Swept): number => (counts.styles ?? 0) + (counts.pixels ?? 0);
-const isBlank = (state: Swept): boolean =>
+export const isBlank = (state: Swept): boolean =>
   textsIn(state) + (state.counts.undecided ?? 0) + (state.counts.marks ?? 0) === 0;
 
 function samplesOf(findings: SweepFinding[]): Sample[] {
@@ -85,9 +85,17 @@ function tablesOf(states: Swept[]): Table[] {
   ].filter((table) => table.rows.length > 0);
 }
 
+/** The cause to give for states that showed no text. */
+export function whyBlank(states: Swept[]): string {
+  const files = [...new Set(states.map(({ file }) => file))].slice(0, 5).join(", ");
+  const hint = states.some(({ counts }) => counts.covered)
+    ? "a modal or a splash screen covers it"
+    : 'if it is drawn late, set "ready"';
+  return `found no text to measure in ${files}; ${hint}`;
+}
+
 function whyUnmeasured({ states, marks, isWhole, shard }: Result): string | undefined {
-  if (states.every(isBlank))
-    return `found no text to measure in ${[...new Set(states.map(({ file }) => file))].slice(0, 5).join(", ")}`;
+  if (states.every(isBlank)) return whyBlank(states);
   const idle =
     isWhole && !shard ? marks.find((selector) => !states.some((state) => state.marks.includes(selector))) : undefined;
   return idle && `the mark ${idle} matches nothing on any page`;

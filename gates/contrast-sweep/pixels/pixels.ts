@@ -116,10 +116,10 @@ class Shooting {
     if (verdict !== "hidden" && (!isPair(verdict) || verdict.ratio >= text.limit || reveals > 0)) return true;
     const share = takenAt!.top / heightOf(this.#camera.viewport);
     const isNested = text.box.frame !== undefined || text.regions[0]!.length > 2;
-    return (
-      reveals === SHARES.length ||
-      (share > SHARES[0] && share < SHARES[1] && reveals === 0 && (verdict !== "hidden" || !isNested))
-    );
+    // A scroller may hide it, or fade it at its edges, wherever it is in the viewport.
+    const mayScrollClear = isNested && (verdict === "hidden" || text.box.hasEffect);
+    const isCentral = share > SHARES[0] && share < SHARES[1];
+    return reveals === SHARES.length || (isCentral && reveals === 0 && !mayScrollClear);
   }
 
   /** The pieces in view that can be captured with the first. */
