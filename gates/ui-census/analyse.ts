@@ -6,6 +6,7 @@ import { readText, type Content, type Snapshot } from "../../src/repo/snapshot.t
 import { ProjectFiles } from "../../src/source/resolve/files.ts";
 import { Resolver } from "../../src/source/resolve/resolver.ts";
 import { decode } from "../../src/text.ts";
+import { pageModules } from "./bundle.ts";
 import type { Config } from "./config.ts";
 import { isExhausted } from "./flow/budget.ts";
 import { Evaluator } from "./flow/machine.ts";
@@ -126,7 +127,8 @@ export function analyse(snapshot: Snapshot, { sources, judged, json }: Inputs, c
   // The run is too short for inlining to repay its compiler.
   setFlagsFromString("--no-turbo-inlining");
   const resolver = new Resolver(new ProjectFiles(snapshot, sources, json));
-  const { modules, unparsed } = readModules(snapshot, judged, resolver);
+  const { modules: all, unparsed } = readModules(snapshot, judged, resolver);
+  const modules = pageModules(all, resolver);
   const world = worldOf(modules, resolver, config);
   const m = new Evaluator(modules, world);
   const own = new Set(judged);
@@ -138,7 +140,7 @@ export function analyse(snapshot: Snapshot, { sources, judged, json }: Inputs, c
   if (isExhausted())
     for (const { activity, node } of roots)
       activity.open({ kind: "budget", detail: 'the app is too large to follow; narrow "include"' }, node);
-  const production = [...modules.values()].filter(({ path }) => own.has(path));
+  const production = [...all.values()].filter(({ path }) => own.has(path));
   const { actions, refused } = readDeclarations(production, roots);
   const screens = new Screens(m);
   const rows = roots.map((root): Row => ({
@@ -148,6 +150,7 @@ export function analyse(snapshot: Snapshot, { sources, judged, json }: Inputs, c
     subject: `${ownerOf(root.node)} ${root.element} ${root.prop}`,
     actions: actions.get(root) ?? [],
     ...judge.verdictOf(root, screens),
+    isAttribute: root.node.type.startsWith("JSX"),
     sketch: sketch(`${root.element} ${textOf(root.node)}`),
   }));
   const mountWrites = m.reactions
@@ -157,29 +160,26 @@ export function analyse(snapshot: Snapshot, { sources, judged, json }: Inputs, c
       writes: judge.directWrites(activity),
     }))
     .filter(({ file, writes }) => writes.length > 0 && own.has(file));
-  const { registry } = config;
-  const importers = production.filter(({ path, specifiers }) =>
-    [...specifiers].some((each) => registry && names(resolver, each, path, registry)),
-  );
   const problems = [
     ...unparsed,
     ...refused,
-    ...(registry
-      ? checkRegistry(
-          snapshot,
-          registry,
-          rows,
-          importers.map(({ path }) => path),
-        )
+    ...(config.registry
+      ? checkRegistry(snapshot, config.registry, rows, importersOf(config.registry, production, resolver))
       : []),
     ...staleSettings(config, judge.excused, world.used),
   ];
   return {
-    files: [...modules.keys(), ...unparsed.map(({ file }) => file)].toSorted(byCodePoint),
+    files: [...all.keys(), ...unparsed.map(({ file }) => file)].toSorted(byCodePoint),
     roots: rows.toSorted((a, b) => byCodePoint(a.file, b.file) || a.line - b.line),
     mountWrites,
     problems,
   };
+}
+
+function importersOf(file: string, modules: Module[], resolver: Resolver): string[] {
+  return modules
+    .filter(({ path, specifiers }) => [...specifiers].some((each) => names(resolver, each, path, file)))
+    .map(({ path }) => path);
 }
 
 function names(resolver: Resolver, specifier: string, importer: string, file: string): boolean {

@@ -3,12 +3,10 @@ import type { Answer, Subcommand } from "../../src/gate.ts";
 import { groupBy } from "../../src/groups.ts";
 import { byCodePoint } from "../../src/json.ts";
 import { plural } from "../../src/text.ts";
-import { rankCauses, spot, stepsOf, type Ledger, type Row } from "./ledger.ts";
+import { rankCauses, shown, spot, stepsOf, type Ledger, type Row } from "./ledger.ts";
 import type { Census } from "./measure.ts";
 
 const SHOWN_CAUSES = 10;
-
-const shown = ({ sketch: _, ...row }: Row) => row;
 
 function headline(row: Row): string {
   return `${row.verdict.padEnd(10)} ${spot(row)} ${row.element} ${row.prop}${row.actions.length > 0 ? ` [${row.actions.join(", ")}]` : ""}`;

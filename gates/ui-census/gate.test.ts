@@ -1,9 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { blocking, CHECKOUT, initialised, project } from "../../test/project.ts";
 import { exhibitOf } from "./exhibit.ts";
+import { uiCensus } from "./gate.ts";
 import { breaches } from "./ledger.ts";
 import { readsOf } from "./libraries/descriptor.ts";
 
@@ -210,4 +211,80 @@ test("running out of memory is not measured, and says so", () => {
   const command = ["--max-old-space-size=128", join(CHECKOUT, "dist/ui-census.cjs")];
   const { status, stdout, stderr } = spawnSync(process.execPath, command, { cwd: repo.path("."), encoding: "utf8" });
   expect([status, stdout + stderr]).toEqual([2, expect.stringContaining("ran out of memory")]);
+});
+
+test.each([
+  ["save", "UNRESOLVED"],
+  ["load", "READ_ONLY"],
+])("changing an observable while a reaction may %s is %s", (job, verdict) => {
+  const repo = project({
+    "app.tsx": `import { autorun, observable } from "mobx";
+      const jobs = { save: () => fetch("/a", { method: "POST" }), load: () => fetch("/a") };
+      const store = observable({ text: "" });
+      autorun(() => jobs.${job}(store.text));
+      ${app('<a onClick={() => { store.text = "x"; }} />')}`,
+  });
+  expect(repo.json("ui-census list").roots.map((root) => root.verdict)).toEqual([verdict]);
+});
+
+test.each([
+  ["let user: User;", "READ_ONLY"],
+  ["new User();", "UNRESOLVED"],
+])("a class that needs Node is the page's only if a component imports it as a value: %s is %s", (use, verdict) => {
+  const repo = project({
+    "user.ts": 'import "node:fs"; export class User { filter() { fetch("/a", { method: "POST" }); } }',
+    "app.tsx": `import { useSelector } from "react-redux"; import { User } from "./user"; ${use}
+      ${app("<a onClick={() => useSelector((state) => state.rows).filter(Boolean)} />")}`,
+  });
+  expect(repo.json("ui-census list").roots.map((root) => root.verdict)).toEqual([verdict]);
+});
+
+test("a saga that takes from an event channel is resumed by no action", () => {
+  const verdictWith = (source) =>
+    project({
+      "app.tsx": `import { useDispatch } from "react-redux"; import { eventChannel } from "redux-saga";
+        import { take } from "redux-saga/effects";
+        function* watch() { yield take(${source}); fetch("/a", { method: "POST" }); }
+        ${app('<a onClick={() => useDispatch()({ type: "go" })} />')}`,
+    }).json("ui-census list").roots[0].verdict;
+  expect([verdictWith('"go"'), verdictWith("eventChannel(() => {})")]).toEqual(["MUTATION", "READ_ONLY"]);
+});
+
+test("what a module gathers by spreading is followed among more objects than are told apart", () => {
+  const repo = project({
+    "app.tsx": `const jobs = { save: () => fetch("/a", { method: "POST" }) };
+      const all = [${"{ id: 0 }, ".repeat(150)} { ...jobs }];
+      ${app("<a onClick={() => all[at].save()} />")}`,
+  });
+  expect(repo.json("ui-census list").roots.map((root) => root.verdict)).toEqual(["MUTATION"]);
+});
+
+test("paths with spaces and accents, and any line ends, give the lines and ids of a plain file", () => {
+  const keys = '\n// data-action="keys.save"\naddEventListener("keydown", envoyé);';
+  const repo = project({
+    "mes écrans/ré seau.ts": '\ufeffexport const envoyé = () =>\r\n  fetch("/é", { method: "POST" });',
+    "mes écrans/页面 一.tsx": `\ufeffimport { envoyé } from "./ré seau";${keys}`.replaceAll("\n", "\r\n"),
+    "mes écrans/old.tsx": `import { envoyé } from "./ré seau";${keys}`.replaceAll("\n", "\r"),
+  });
+  const root = { line: 3, verdict: "MUTATION", actions: ["keys.save"] };
+  expect(repo.json("ui-census list").roots).toMatchObject([root, root]);
+  expect(repo.run(["ui-census", "explain", "mes écrans/页面 一.tsx:3"]).stdout).toContain(
+    "mes écrans/ré seau.ts:2: writes POST /é",
+  );
+});
+
+test("dropping include tightens, unless it named a test folder", () => {
+  const { include } = uiCensus().proofs;
+  expect([
+    include(["src"], undefined),
+    include(["src", "fixtures/app"], undefined),
+    include(["e2e"], undefined),
+  ]).toEqual([true, false, false]);
+});
+
+test("init turns the gate on where a component has a handler, among many scripts too", () => {
+  const many = Object.fromEntries(Array.from({ length: 400 }, (_, at) => [`f${at}.js`, ""]));
+  const isOn = (text) =>
+    readFileSync(initialised({ ...many, "app.tsx": text }).path("pawl.json"), "utf8").includes('"ui-census"');
+  expect([isOn(app(`<a ${POST} />`)), isOn(app("<a />"))]).toEqual([true, false]);
 });

@@ -1,14 +1,28 @@
 import * as z from "zod";
-import type { Gate } from "../../src/gate.ts";
+import type { Gate, GateContext } from "../../src/gate.ts";
 import type { Rule } from "../../src/ratchet/model.ts";
 import { tighterWhen } from "../../src/ratchet/settings.ts";
+import type { Content } from "../../src/repo/snapshot.ts";
+import { decode } from "../../src/text.ts";
 import { subcommands } from "./answers.ts";
 import { configSchema, type Config } from "./config.ts";
+import { listInputs, namesTestFolder } from "./inputs.ts";
 import { ledgerOf, measure } from "./measure.ts";
 import { sabotages } from "./sabotage.ts";
 
-// Any edit analyses the whole app again, in the hook too, so a larger repository chooses the gate for itself.
-const MOST_SCRIPTS_FOR_INIT = 300;
+// A larger repository may not fit in Node's default heap, so it needs an `include`.
+const MOST_SCRIPTS_FOR_INIT = 5000;
+
+/** Whether a repository has a React handler. Its text is searched first, since that costs far less than the census. */
+async function applies(config: Config, context: GateContext): Promise<boolean> {
+  const snapshot = await context.snapshot();
+  const { judged } = listInputs(snapshot, config);
+  const scripts = judged.length <= MOST_SCRIPTS_FOR_INIT ? judged.filter((path) => !/\.[cm]?ts$/.test(path)) : [];
+  const mayHaveHandler = (content: Content): boolean =>
+    "bytes" in content && /\s(?:on[A-Z]\w*|action)\s*=\s*\{/.test(decode(content.bytes));
+  if (!snapshot.read(scripts).some(mayHaveHandler)) return false;
+  return (await ledgerOf(config, context)).roots.some(({ prop }) => /^on[A-Z]|^action$/.test(prop));
+}
 
 function rulesOf({ registry }: Config): Rule[] {
   const debts = [
@@ -36,7 +50,9 @@ export function uiCensus(): Gate<Config> {
     settings: (config) => config,
     offer: { section: {}, needs: "a React app" },
     proofs: {
-      include: (from, to) => to === undefined || (from !== undefined && tighterWhen.more(from, to)),
+      include: (from, to) =>
+        Array.isArray(from) &&
+        (to === undefined ? !from.map(String).some(namesTestFolder) : tighterWhen.more(from, to)),
       exclude: tighterWhen.fewer,
       count: tighterWhen.more,
       registry: tighterWhen.added,
@@ -46,12 +62,7 @@ export function uiCensus(): Gate<Config> {
     recall: (settings) => schema.safeParse(settings).data,
     measure,
     sabotages,
-    async detect(context) {
-      const scripts = (await context.snapshot()).list((path) => /\.[jt]sx?$/.test(path)).length;
-      const roots =
-        scripts > 0 && scripts <= MOST_SCRIPTS_FOR_INIT ? (await ledgerOf(schema.parse({}), context)).roots : [];
-      return roots.some(({ prop }) => /^on[A-Z]|^action$/.test(prop)) ? "{}" : undefined;
-    },
+    detect: async (context) => ((await applies(schema.parse({}), context)) ? "{}" : undefined),
     subcommands: subcommands(),
   };
 }

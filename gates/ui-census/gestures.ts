@@ -100,8 +100,11 @@ export class Gestures {
     if (type ? !/\bsubmit\b/.test(textOf(type)) : !tags.some((tag) => this.#isButton(tag))) return;
     const own = (this.#onElement.get(element) ?? []).filter(({ prop }) => prop === "formAction");
     const near = own.length > 0 ? own : (this.#named(element) ?? this.#formAround(element));
-    const forms = near ?? (type ? this.#formsAbove(element) : []);
-    for (const form of forms) from.link(form.activity, form.node);
+    const forms = near ?? this.#formsAbove(element);
+    // A dialog or a menu between the two takes the button out of the form.
+    const doubt: Cause | undefined =
+      near || type ? undefined : { kind: "dom", detail: "a button with no type that may be inside a form" };
+    for (const form of forms) from.link(form.activity, form.node, "calls", doubt);
     if (type && forms.length === 0) this.#guess({ from, site }, "submit");
   }
 

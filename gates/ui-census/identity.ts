@@ -1,7 +1,18 @@
 import type * as t from "@babel/types";
 import { traverseFast } from "@babel/types";
 import { addTo } from "../../src/groups.ts";
-import { bare, excerpt, keyOf, marks, nameOf, placeOf, spelled, type Body, type Module } from "./flow/syntax.ts";
+import {
+  bare,
+  excerpt,
+  keyOf,
+  LINE_END,
+  marks,
+  nameOf,
+  placeOf,
+  spelled,
+  type Body,
+  type Module,
+} from "./flow/syntax.ts";
 import type { Problem } from "./ledger.ts";
 import type { Root } from "./roots.ts";
 
@@ -93,7 +104,7 @@ export function readDeclarations(
 /** A listener has no element, so a comment that ends its first line or fills the line above names it. */
 function listenerId(node: t.Node): string | undefined {
   if (node.type === "JSXAttribute" || node.type === "JSXSpreadAttribute") return undefined;
-  const lines = marks(node).within.module.text.split("\n");
+  const lines = marks(node).within.module.text.split(LINE_END);
   const { line } = placeOf(node);
   const id = (
     /\/\/\s*data-action="([^"]*)"/.exec(lines[line - 1] ?? "") ??

@@ -24,6 +24,11 @@ function below(glob: string, path: string): string {
   return parts.slice(parts.findIndex((part, at) => part !== named[at])).join("/");
 }
 
+/** Whether a glob may bring in files that would be taken for tests without it. */
+export function namesTestFolder(glob: string): boolean {
+  return isTest(`${glob}/`);
+}
+
 /** Lists the inputs. Generated code is read when it is imported, but its roots are not counted. */
 export function listInputs(snapshot: Snapshot, config: Config): Inputs {
   const includes = (config.include ?? ["."]).map((glob) => ({ glob, matches: matchGlobs([glob]) }));

@@ -27,7 +27,18 @@ export type Row = Spot & {
   /** Every write that it reaches, those that do not count included. */
   writes: Write[];
   sketch: string;
+  /** An attribute is named by another, and any other root by a comment. */
+  isAttribute: boolean;
 };
+
+/** A row as reports give it. */
+export function shown({
+  sketch: _sketch,
+  isAttribute: _isAttribute,
+  ...row
+}: Row): Omit<Row, "sketch" | "isAttribute"> {
+  return row;
+}
 
 /** A finding before the ratchet sees it. */
 export type Problem = Spot & { rule: string; subject: string; message: string };

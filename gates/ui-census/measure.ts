@@ -8,7 +8,7 @@ import { plural } from "../../src/text.ts";
 import type { Config } from "./config.ts";
 import { exhibitOf } from "./exhibit.ts";
 import { listInputs } from "./inputs.ts";
-import { breaches, rankCauses, spot, stepsOf, type Ledger, type Row } from "./ledger.ts";
+import { breaches, rankCauses, shown, spot, stepsOf, type Ledger, type Row } from "./ledger.ts";
 
 type CensusFinding = Finding & { sketch?: string };
 
@@ -44,9 +44,7 @@ function findingsOf(row: Row, ambiguous: boolean): CensusFinding[] {
   const [breach] = breaches(row);
   if (breach) throw new PawlError("measurement", `the analyser is at fault on ${spot(row)}: ${breach}`);
   if (verdict === "READ_ONLY" || row.actions.length > 0) return [];
-  const name = /addEventListener|createElement/.test(row.element)
-    ? 'a comment // data-action="surface.intent"'
-    : 'data-action="surface.intent"';
+  const name = row.isAttribute ? 'data-action="surface.intent"' : 'a comment // data-action="surface.intent"';
   const input = `${row.prop} of ${row.element}`;
   const [cause] = causes;
   if (cause) {
@@ -91,7 +89,7 @@ export async function measure(config: Config, context: GateContext): Promise<Cen
     exhibits: () => [exhibitOf(roots)],
     details: {
       verdicts: { MUTATION: count("MUTATION"), READ_ONLY: count("READ_ONLY"), UNRESOLVED: count("UNRESOLVED") },
-      roots: roots.map(({ sketch: _, ...row }) => row),
+      roots: roots.map(shown),
       causes: rankCauses(roots),
       mountWrites,
     },

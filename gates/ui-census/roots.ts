@@ -3,7 +3,7 @@ import { callAt, callEach } from "./flow/calls.ts";
 import { elementOf } from "./flow/elements.ts";
 import type { Evaluator } from "./flow/machine.ts";
 import { exactText, functions, VALUE } from "./flow/kit.ts";
-import { made, propertiesOf } from "./flow/members.ts";
+import { made, propertiesOf, valueOf } from "./flow/members.ts";
 import {
   Activity,
   cellOf,
@@ -32,7 +32,7 @@ export interface Root {
 }
 
 const HUMAN =
-  /^(?:(?:aux|dbl|double)?click|contextmenu|(?:mouse|pointer|touch|key|drag|composition|gesture)\w*|drop|wheel|scroll(?:end)?|(?:before)?input|change|submit|reset|invalid|select(?:ionchange|start)?|focus(?:in|out)?|blur|copy|cut|paste|toggle|cancel|close|play|pause|seeked|seeking|volumechange)(?:capture)?$/;
+  /^(?:(?:aux|dbl|double)?click|contextmenu|(?:mouse|pointer|touch|key|drag|composition|gesture)\w*|(?:long)?press|drop|wheel|scroll(?:end)?|(?:before)?input|change|submit|reset|invalid|select(?:ionchange|start)?|focus(?:in|out)?|blur|copy|cut|paste|toggle|cancel|close|play|pause|seeked|seeking|volumechange)(?:capture)?$/;
 
 const isHuman = (prop: string): boolean => HUMAN.test(prop.slice(2).toLowerCase());
 const isOwn = (tag: Value): boolean => tag.kind === "function" || tag.kind === "class";
@@ -182,6 +182,38 @@ function forwardedRoots(m: Machine, rendering: Rendering, handlers: Set<t.Node>)
   });
 }
 
+/** The functions that some root is sure to run. */
+function runBy(roots: Root[]): Set<t.Node> {
+  const reached = new Set(roots.map(({ activity }) => activity));
+  for (const { edges } of reached) for (const { to, doubt } of edges) if (!doubt) reached.add(to);
+  return new Set([...reached].flatMap((each) => (each instanceof Frame ? [each.body.node] : [])));
+}
+
+/** A handler in an object that only a library takes, such as a menu's item or a hook's option. */
+function optionRoots(m: Evaluator, others: Root[]): Root[] {
+  const properties = [...m.modules.values()]
+    .flatMap(({ handlers }) => handlers)
+    .filter((node) => isHuman(keyOf(node)!));
+  const calls = properties.map((node) => callAt(m, node, m.general(marks(node).within)));
+  const handlers = calls.map(({ site, frame }) => functions(cellOf(valueOf(m, site, frame))).wake());
+  solve();
+  const known = runBy(others);
+  const isUnclaimed = (value: Value): boolean => {
+    const body = value.kind === "function" && !known.has(value.node) && marks(value.node).own!;
+    return body && body.sites.length > 0 && m.general(body).calls.every(({ hops }) => hops > 0);
+  };
+  return calls
+    .map((call, at) => ({ call, handler: handlers[at]! }))
+    .filter(({ handler }) => handler.values.some(isUnclaimed))
+    .map(({ call, handler }) => ({
+      node: call.site,
+      prop: keyOf(call.site)!,
+      element: "an object",
+      handler,
+      activity: start(call, handler, cellOf(DATA)),
+    }));
+}
+
 /** Finds every root, and evaluates what it does. */
 export function findRoots(m: Evaluator): Root[] {
   const renderings = [...m.renderings.values()];
@@ -194,5 +226,7 @@ export function findRoots(m: Evaluator): Root[] {
   const handlers = handlersOf(roots);
   const forwarded = renderings.flatMap((each) => forwardedRoots(m, each, handlers));
   m.settle();
-  return [...roots, ...forwarded];
+  const options = optionRoots(m, [...roots, ...forwarded]);
+  m.settle();
+  return [...roots, ...forwarded, ...options];
 }

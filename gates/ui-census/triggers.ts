@@ -7,7 +7,7 @@ import {
   type Node,
 } from "@babel/types";
 import type { Evaluator } from "./flow/machine.ts";
-import { allStates } from "./flow/state.ts";
+import { allStates, fieldState } from "./flow/state.ts";
 import { isExhausted, isOverBudget } from "./flow/budget.ts";
 import type { Activity, Cell, Frame, Reaction, Value } from "./flow/model.ts";
 import { newFrame } from "./flow/invoke.ts";
@@ -93,6 +93,13 @@ function giveUp(m: Evaluator, site: Node): void {
   );
 }
 
+/** Whatever reads an observable collection depends on its items. */
+function itemStates(m: Evaluator, { values }: Cell): Activity[] {
+  return values.flatMap((each) =>
+    each.kind === "array" || each.kind === "bag" ? [fieldState(m, each.node, undefined).changes] : [],
+  );
+}
+
 /** The pieces of state that some cells depend on. Reading one field of an object does not depend on the others. */
 function statesIn(m: Evaluator, cells: Cell[], site: Node): Set<Activity> {
   const states = new Set<Activity>();
@@ -112,6 +119,7 @@ function statesIn(m: Evaluator, cells: Cell[], site: Node): Set<Activity> {
       if (seen.get(cell) === true || seen.get(cell) === isWhole) continue;
       seen.set(cell, isWhole);
       const steps = known[Number(isWhole)]!;
+      if (m.observes) for (const each of itemStates(m, cell)) states.add(each);
       if (cell.state) states.add(cell.state);
       else for (const each of steps.get(cell) ?? steps.set(cell, stepsFrom(m, step)).get(cell)!) next.push(each);
     }
@@ -268,6 +276,7 @@ export function linkTriggers(m: Evaluator, reaction: Reaction, isWriter: boolean
   const isGuarded = !isWriter && site.type === "CallExpression" && !isHook(site) && isConditional(site);
   const reruns = statesIn(m, on !== "render" ? on : isGuarded ? [] : readInRender(m, frame), site);
   for (const state of reruns) state.link(activity, site, "reruns");
+  if (!reaction.onMount) return;
   const { tests, states } = new Mounting(m, site);
   for (const state of new Set([...statesIn(m, tests, site), ...states]))
     if (!reruns.has(state)) state.link(activity, site, "mounts");

@@ -1,5 +1,7 @@
+import type { Node } from "@babel/types";
 import { addTo, memoize } from "../../src/groups.ts";
 import type { Config } from "./config.ts";
+import type { Cause } from "./flow/causes.ts";
 import type { Evaluator } from "./flow/machine.ts";
 import type { Activity, Edge, Reaction, Sink } from "./flow/model.ts";
 import { excerpt, isConditional, placeOf } from "./flow/syntax.ts";
@@ -25,6 +27,24 @@ function search(arrivals: Arrivals, accepts: (edge: Edge) => boolean): Arrivals 
 }
 
 const beginning = (start: Activity): Arrivals => new Map([[start, undefined]]);
+
+/** What a client's interceptors do with every request. */
+const always = (interceptors: Activity): Arrivals =>
+  search(beginning(interceptors), (by) => (by.how === "relays" ? !by.doubt : isCall(by) && !isConditional(by.site)));
+
+/** All that they may do. */
+const atTimes = (interceptors: Activity): Arrivals =>
+  search(beginning(interceptors), ({ how }) => how === "calls" || how === "relays");
+
+function openEdges({ causes, blind }: Activity): Cause[] {
+  if (!blind?.size) return causes;
+  const unseen = (site: Node): Cause => ({
+    site,
+    kind: "dynamic-call",
+    detail: `no function is seen to reach ${excerpt(site)}`,
+  });
+  return [...causes, ...[...blind].map(unseen)];
+}
 
 function hopsTo(arrivals: Arrivals, end: Activity | undefined): Hop[] {
   const hops: Hop[] = [];
@@ -68,6 +88,7 @@ export class Judge {
   #relevant = new Set<Activity>();
   #writesOf = memoize((activity: Activity) => this.#findWrites(activity));
   #interceptedBy = memoize((activity: Activity) => this.#findIntercepted(activity));
+  #openIn = memoize((activity: Activity) => this.#findOpenIn(activity));
   readonly #causesOf = memoize((activity: Activity) => this.#findCauses(activity));
   /** One object for each write and each cause, so that a set can tell them apart. */
   readonly #kept = new Map<string, unknown>();
@@ -86,11 +107,10 @@ export class Judge {
       gestures.link();
       this.#writesOf = memoize((activity) => this.#findWrites(activity));
       this.#interceptedBy = memoize((activity) => this.#findIntercepted(activity));
+      this.#openIn = memoize((activity) => this.#findOpenIn(activity));
       const sources = new Sources([...roots, ...m.reactions].map(({ activity }) => activity));
       const writers = sources.reaching((each) => this.#writes(each), isCall);
-      this.#risky = sources.reaching(
-        (each) => writers.has(each) || each.causes.length > 0 || Boolean(each.blind?.size),
-      );
+      this.#risky = sources.reaching((each) => writers.has(each) || this.#findOpen(each).length > 0);
       const fresh = m.reactions.filter((each) => this.#risky.has(each.activity) && !linked.has(each));
       if (fresh.length === 0) {
         this.#relevant = sources.reaching((each) => this.#risky.has(each) || this.#writesOf(each).length > 0);
@@ -156,14 +176,22 @@ export class Judge {
     return this.#kept.get(key) as T;
   }
 
-  #findCauses({ causes, blind, edges }: Activity): OpenCause[] {
-    const unseen = [...(blind ?? [])].map((site) => ({
-      site,
-      kind: "dynamic-call" as const,
-      detail: `no function is seen to reach ${excerpt(site)}`,
-    }));
-    const doubts = edges.flatMap(({ to, site, doubt }) => (doubt && this.#risky.has(to) ? [{ ...doubt, site }] : []));
-    return [...causes, ...unseen, ...doubts].map(({ kind, detail, site }) => {
+  /** An activity's own open edges, and those that a client's interceptors take with every request. */
+  #findOpen(activity: Activity): Cause[] {
+    const intercepting = activity.edges.flatMap(({ to, how }) => (how === "intercepts" ? this.#openIn(to) : []));
+    return [...openEdges(activity), ...intercepting];
+  }
+
+  #findOpenIn(interceptors: Activity): Cause[] {
+    if (this.#config.count?.includes("recovery")) return [...atTimes(interceptors).keys()].flatMap(openEdges);
+    return [...always(interceptors).keys()].flatMap(openEdges).filter(({ site }) => !isConditional(site!));
+  }
+
+  #findCauses(activity: Activity): OpenCause[] {
+    const doubts = activity.edges.flatMap(({ to, site, doubt }) =>
+      doubt && this.#risky.has(to) ? [{ ...doubt, site }] : [],
+    );
+    return [...this.#findOpen(activity), ...doubts].map(({ kind, detail, site }) => {
       const place = placeOf(site!);
       return this.#keep(`${kind} ${detail} ${spot(place)}`, { ...place, kind, detail });
     });
@@ -185,12 +213,10 @@ export class Judge {
 
   /** What a client's interceptors send with every request is a write. What they send only at times is recovery. */
   #findIntercepted(start: Activity): Write[] {
-    const always = search(beginning(start), (by) =>
-      by.how === "relays" ? !by.doubt : isCall(by) && !isConditional(by.site),
-    );
-    return [...search(beginning(start), ({ how }) => how === "calls" || how === "relays").keys()].flatMap((each) =>
+    const sure = always(start);
+    return [...atTimes(start).keys()].flatMap((each) =>
       each.sinks.flatMap((sink) => {
-        const isAlways = always.has(each) && !isConditional(sink.site);
+        const isAlways = sure.has(each) && !isConditional(sink.site);
         return this.#named(sink, isAlways || APART.has(sink.class) ? sink.class : "recovery");
       }),
     );

@@ -6,22 +6,21 @@ import type { World } from "./flow/machine.ts";
 import { cellOf, unknown, type Cell, type Native, type Value } from "./flow/model.ts";
 import { nameOf, type Module } from "./flow/syntax.ts";
 import { browserGlobals } from "./libraries/browser.ts";
+import type { Library } from "./libraries/library.ts";
 import { LIBRARIES } from "./libraries/packages.ts";
 import { VOCABULARY } from "./libraries/vocabulary.ts";
 
 const ASSET = /\.(?:css|s[ac]ss|less|json|svg|png|jpe?g|gif|webp|avif|woff2?|mp[34]|md|txt|graphql|gql)(?:\?|$)/;
 
 function covers(pattern: string, specifier: string): boolean {
-  return pattern.endsWith("*") ? specifier.startsWith(pattern.slice(0, -1)) : `${specifier}/`.startsWith(`${pattern}/`);
+  if (pattern.endsWith("*")) return specifier.startsWith(pattern.slice(0, -1));
+  return specifier.startsWith(pattern) && /^(?:\/|\.js$|$)/.test(specifier.slice(pattern.length));
 }
 
+const patternsOf = memoize(({ packages }: Library) => packages.trim().split(/\s+/));
+
 function modelled(specifier: string, missing: Value): Value {
-  const library = LIBRARIES.find(({ packages }) =>
-    packages
-      .trim()
-      .split(/\s+/)
-      .some((each) => covers(each, specifier)),
-  );
+  const library = LIBRARIES.find((each) => patternsOf(each).some((pattern) => covers(pattern, specifier)));
   if (!library) return missing;
   const { exports = {}, other } = library;
   if (other && !library.exports) return other;

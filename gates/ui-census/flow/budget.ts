@@ -14,7 +14,7 @@ const TIERS: Limits[] = [
   { values: 1500, plain: 100, spread: 20_000 },
   { values: 200, plain: 6, spread: 200 },
   { values: 40, plain: 2, spread: 200 },
-  { values: 8, plain: 1, spread: 200 },
+  { values: 4, plain: 1, spread: 200 },
 ];
 const BASE_STEPS = 1_400_000;
 const STEPS_PER_BODY = 10;
@@ -49,6 +49,11 @@ export function isExhausted(): boolean {
   return spent >= 4 * budget;
 }
 
+/** Whether the analysis must come to an end. A cell then keeps its first value alone, so that no cycle goes on. */
+export function isSpent(): boolean {
+  return spent >= 6 * budget;
+}
+
 /** Counts one more cell that the values of a literal enter, and gives the sum. */
 export function spreadOf(node: Node): number {
   return (marks(node).spread = (marks(node).spread ?? 0) + 1);
@@ -69,10 +74,10 @@ function isCode(property: Node): boolean {
     return up.type === "VariableDeclarator" ? isFunction(up.init) : up.type === "FunctionDeclaration" && up.id === id;
   };
   const isNamed = marks(property.value).variable?.writes.some(declares) ?? false;
-  return isNamed || isFunction(property.value) || isEventProp(keyOf(property) ?? "");
+  return isNamed || isFunction(property.value) || isEventProp(keyOf(property) ?? "") || keyOf(property) === "method";
 }
 
-/** Whether a node is an object literal with no function or handler written in it. */
+/** Whether a node is an object literal with no function, handler or request method written in it. */
 export function isPlainLiteral(node: Node): boolean {
   if (node.type !== "ObjectExpression") return false;
   let isPlain = plainLiterals.get(node);

@@ -1,8 +1,8 @@
 import type * as t from "@babel/types";
-import { groupBy } from "../../../src/groups.ts";
+import { groupBy, once } from "../../../src/groups.ts";
 import { isCallable } from "./invoke.ts";
 import { arg, exactText, functions, isEndless, react, run } from "./kit.ts";
-import { stateOf } from "./state.ts";
+import { change } from "./state.ts";
 import { made, store, valueOf } from "./members.ts";
 import { builtinMethod, listen } from "./methods.ts";
 import {
@@ -10,15 +10,17 @@ import {
   Cell,
   cellOf,
   DATA,
+  SOME_CODE,
   SOME_COLLECTION,
   STORED,
+  isOutside,
   unknown,
   type Call,
   Frame,
   type Machine,
   type Value,
 } from "./model.ts";
-import { bare, isMember, keyOf, marks, spelled, textOf, isHook, nameOf } from "./syntax.ts";
+import { bare, isMember, keyOf, marks, refSetBy, spelled, textOf, isHook, nameOf } from "./syntax.ts";
 import { received } from "./variables.ts";
 
 type CallNode = t.CallExpression | t.OptionalCallExpression | t.NewExpression | t.TaggedTemplateExpression;
@@ -27,6 +29,10 @@ const PLAIN = new Set<Value["kind"]>(["data", "text", "array", "bag", "absent"])
 /** Built-in methods whose names a client or a store may have too. */
 const AMBIGUOUS =
   /^(?:on|off|get|set|add|delete|push|remove|clear|save|load|append|cancel|reset|restore|close|stop|play|pause|toggle|next|exec|read|abort)$/;
+/** Methods of lists and texts that only read, whoever has them. */
+const READS =
+  /^(?:map|flatMap|filter|find(?:Last)?(?:Index)?|some|every|forEach|reduce|includes|indexOf|slice|concat|flat|at|split|trim|substring|(?:starts|ends)With|to(?:Lower|Upper)Case|toString|toFixed|localeCompare)$/;
+const IN_PLACE = /^(?:push|pop|shift|unshift|splice|sort|reverse|fill|add|set|delete|clear|remove|replace)$/;
 
 /** A call with no arguments yet. */
 export function callAt(m: Machine, site: t.Node, frame: Frame): Call {
@@ -85,29 +91,34 @@ function settle(call: Call, receiver: Cell, key: string): void {
   if (call.args[1]) call.result.from(run(call, call.args[1]));
 }
 
-/** Whether a value's method of a built-in name is the built-in one. What a package gives may have its own. */
+/** Whether a value's method of a built-in name may be taken for the built-in one. */
 function hasBuiltin(m: Machine, value: Value, key: string): boolean {
   if (value.kind !== "unknown") return PLAIN.has(value.kind);
-  const isLost = value.cause.kind === "parameter" || (value.cause.kind === "budget" && !m.functionNames.has(key));
-  return value === SOME_COLLECTION || (isLost && !AMBIGUOUS.test(key));
+  if (isOutside(value)) return READS.test(key);
+  return value === SOME_COLLECTION || (!AMBIGUOUS.test(key) && !(value === SOME_CODE && m.functionNames.has(key)));
 }
 
-function namesakesOf(m: Machine, key: string): t.Node[] {
-  const byName = m.once(namesakesOf, "all", () =>
+/** The app's methods of a built-in name. What a store holds is data or an instance, unless the name is a client's too. */
+function namesakesOf(m: Machine, value: Value, key: string): t.Node[] {
+  const isLost = value.kind === "unknown" && value.cause.kind === "budget" && value !== SOME_COLLECTION;
+  if (!isLost && value !== STORED) return [];
+  const all = m.once(namesakesOf, "all", () =>
     groupBy(
       [...m.modules.values()].flatMap(({ namesakes }) => namesakes),
       keyOf,
     ),
   );
-  return (byName.get(key) ?? []).filter((node) => AMBIGUOUS.test(key) || node.type.startsWith("Class"));
+  return m.once(value, key, () =>
+    (all.get(key) ?? []).filter((node) => isLost || AMBIGUOUS.test(key) || node.type.startsWith("Class")),
+  );
 }
 
-/** What a store holds is not followed, so its method of a built-in name may be any of the app's that has the name. */
-function callNamesakes(call: Call, key: string): void {
+/** An object that is not followed may have any of the app's methods that have the name. */
+function callNamesakes(call: Call, key: string, nodes: t.Node[]): void {
   const { m } = call;
-  const namesakes = m.once(callNamesakes, key, () => {
+  const namesakes = m.once(nodes, callNamesakes, () => {
     const from = new Activity();
-    const held = namesakesOf(m, key).map((node) => valueOf(m, node, m.general(marks(node).within)));
+    const held = nodes.map((node) => valueOf(m, node, m.general(marks(node).within)));
     // A frame of some depth keeps this guess out of what the functions are known to be given.
     run({ ...call, from, frame: new Frame(call.frame.body, call.frame, 1) }, functions(cellOf(...held)));
     return from;
@@ -121,13 +132,18 @@ function callMethod(call: Call, receiver: Cell, key: string): void {
   const { m } = call;
   const builtin = builtinMethod(key);
   if (!builtin) return callEach(call, m.get(receiver, key));
+  if (m.observes && IN_PLACE.test(key))
+    call.from.whenReached(() => receiver.each((owner) => change(call, owner, undefined)));
   const isBuiltin = (value: Value): boolean => hasBuiltin(m, value, key) || isEndless(value, key, m);
   const plain = receiver.map((value) => (isBuiltin(value) ? value : undefined));
-  const apply = lazily(() => call.result.from(builtin(call, plain, m.get(plain, undefined))));
-  const dispatch = lazily(() =>
+  const apply = once(() => call.result.from(builtin(call, plain, m.get(plain, undefined))));
+  const dispatch = once(() =>
     receiver.each((value) => {
       if (isBuiltin(value)) apply();
-      if (value === STORED && namesakesOf(m, key).length > 0) call.from.whenReached(() => callNamesakes(call, key));
+      const namesakes = namesakesOf(m, value, key);
+      if (namesakes.length > 0) call.from.whenReached(() => callNamesakes(call, key, namesakes));
+      // A query builder has a `filter` too, and what it gives must stay open.
+      if (isOutside(value)) call.result.add(value);
       if (!hasBuiltin(m, value, key))
         cellOf(m.member(value, key)).each((method) => (method.kind === "data" ? apply() : m.invoke(method, call)));
     }),
@@ -136,16 +152,7 @@ function callMethod(call: Call, receiver: Cell, key: string): void {
   // The app has no function of this name, so the receiver matters only to an input, or to whoever wants the result.
   apply();
   call.from.whenReached(dispatch);
-  call.result.from(new Cell(dispatch));
-}
-
-function lazily(work: () => unknown): () => void {
-  let isDone = false;
-  return () => {
-    if (isDone) return;
-    isDone = true;
-    work();
-  };
+  call.result.from(new Cell(() => dispatch()));
 }
 
 function load(call: Call): void {
@@ -207,13 +214,17 @@ export function performCall(m: Machine, node: CallNode, frame: Frame, from: Acti
   return call.result;
 }
 
-/** A ref's `current` is state to an effect that depends on it, and so is any field in an app of observable objects. */
+/**
+ * A ref's `current` is state to an effect that depends on it, and so is any field in an app of observable objects. An
+ * unmodelled package may observe its own.
+ */
 export function changeField(m: Machine, left: t.MemberExpression, frame: Frame): void {
   const key = keyOf(left);
-  if (key !== "current" && !m.observes) return;
   frame.whenReached(() =>
     m.evaluate(left.object, frame).each((owner) => {
-      if ("node" in owner && owner.node) frame.link(stateOf(m, owner.node, `field ${key}`).changes, left, "sets");
+      if (owner.kind === "unknown" && owner.cause.kind === "package" && key !== "current")
+        frame.open(owner.cause, left);
+      else if (key === "current" || m.observes) change({ m, from: frame, site: left }, owner, key);
     }),
   );
 }
@@ -225,7 +236,11 @@ export function performStore(m: Machine, node: t.Node, frame: Frame): void {
   const key = keyOf(left);
   const source = isPlain ? m.evaluate(node, frame) : received(m, node, frame);
   const isNumber = isPlain && (/^(?:Numeric|Boolean)Literal$/.test(node.right.type) || /^[-*/]/.test(node.operator));
-  if (frame.depth === 0 && !isNumber) store(m, m.evaluate(left.object, frame), key, source);
+  const ref = refSetBy(node);
+  const owners = m.evaluate(left.object, frame);
+  const isFound = (value: Value): boolean => value.kind === "native" && Boolean(value.isRef) && value.node === ref;
+  if (frame.depth === 0 && !isNumber)
+    store(m, ref ? owners.map((each) => (isFound(each) ? undefined : each)) : owners, key, source);
   changeField(m, left, frame);
   if (!key || !/^on[a-z]+$/.test(key)) return;
   const call = callAt(m, node, frame);

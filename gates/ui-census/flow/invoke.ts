@@ -3,7 +3,7 @@ import { isOverBudget } from "./budget.ts";
 import { allArgs, forward, functions, itemsIn, perhaps, reachable, react, run, write } from "./kit.ts";
 import { made, resultOf, store } from "./members.ts";
 import { Cell, cellOf, Frame, type Call, type Machine, type Made, type Value } from "./model.ts";
-import { excerpt, isHook, marks, nameOf, textOf, type Body } from "./syntax.ts";
+import { excerpt, isHook, isServerCode, marks, nameOf, textOf, type Body } from "./syntax.ts";
 
 const MAX_DEPTH = 8;
 const MAX_HOPS = 12;
@@ -51,13 +51,8 @@ function frameFor(callee: Made, body: Body, call: Call): Frame {
   return m.once(budget, parent, () => newFrame(m, body, parent, MAX_DEPTH));
 }
 
-const isUseServer = ({ value }: t.Directive): boolean => value.value === "use server";
-
 function isServerAction({ node, module }: Body): boolean {
-  const code = (node as t.Function).body;
-  return (
-    module.program.directives.some(isUseServer) || (code.type === "BlockStatement" && code.directives.some(isUseServer))
-  );
+  return isServerCode(module.program) || isServerCode((node as t.Function).body);
 }
 
 function callFunction(callee: Made, call: Call): void {
@@ -99,6 +94,7 @@ export function construct(callee: Made, call: Call): void {
 function escape(call: Call, given: Value & { kind: "unknown" }): void {
   const args = allArgs(call);
   const later = isHook(call.site) ? react(call, call.args) : call;
+  if (later !== call && given.cause.kind === "package") react(call, call.args, false).from.open(given.cause, call.site);
   if (/\.(?:off|removeListener|removeEventListener)$/.test(excerpt(call.site))) return;
   run(excerpt(call.site).endsWith(".on") ? perhaps(call, given.cause) : later, functions(args), [], given);
   // A hook's options are mostly handlers, which a change of its arguments need not run.

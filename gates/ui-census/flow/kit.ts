@@ -14,7 +14,7 @@ import {
   type Reaction,
   type Value,
 } from "./model.ts";
-import { excerpt, isEventProp, keyOf, nameOf } from "./syntax.ts";
+import { excerpt, isEventProp, isHook, isMember, keyOf, nameOf } from "./syntax.ts";
 
 /** Members by name. */
 export type Members = Record<string, Cell | Value>;
@@ -204,22 +204,44 @@ function holdsHandler(node: Node): boolean {
   );
 }
 
-/** Runs the functions that a call is handed: directly, in a literal written at the call, or in one with handlers. */
+const isAt = (call: Call, node: Node): boolean => node.start! >= call.site.start! && node.end! <= call.site.end!;
+
+/** The functions that a call is handed: directly, in a literal written at the call, or in one with handlers. */
+function callbacksOf(call: Call): Cell {
+  return reachable(call.m, allArgs(call), 2, (node) => isAt(call, node) || holdsHandler(node));
+}
+
+/** Runs the functions that a call is handed. */
 export function runCallbacks(call: Call, given: Cell | Value): Cell {
-  const isInline = (node: Node): boolean => node.start! >= call.site.start! && node.end! <= call.site.end!;
-  if (call.frame.depth === 0) entrust(call.m, allArgs(call), 2, isInline);
-  return run(
-    call,
-    reachable(call.m, allArgs(call), 2, (node) => isInline(node) || holdsHandler(node)),
-    [],
-    given,
-  );
+  if (call.frame.depth === 0) entrust(call.m, allArgs(call), 2, (node) => isAt(call, node));
+  return run(call, callbacksOf(call), [], given);
+}
+
+/** What a library gives back may run what it was handed: a function that it wraps, or perhaps a hook's options. */
+function keepers(made: Call): Cell {
+  const wrapped = functions(arg(made, 0)).map((value) => (wrapperOf(value) ? undefined : value));
+  const options = isHook(made.site) ? callbacksOf(made) : cellOf();
+  const doubt: Cause = { kind: "package", detail: `what ${excerpt(made.site)} gives may call what it was given` };
+  const self: Native = {
+    kind: "native",
+    get: () => self,
+    call(call) {
+      if (call.hops > 2) return;
+      if (!("callee" in call.site && isMember(call.site.callee))) forward(call, wrapped);
+      run(perhaps(call, doubt), options, [], VALUE);
+      call.result.add(self);
+    },
+  };
+  return cellOf(wrapped, options).map(() => self);
 }
 
 /** Writes nothing, and calls nothing that it is given. */
 export const VALUE: Native = endless(() => {});
 /** Writes nothing, but may call the functions that it is given. */
-export const INERT: Native = endless((call) => void runCallbacks(call, VALUE));
+export const INERT: Native = endless((call) => {
+  runCallbacks(call, VALUE);
+  if (call.hops === 0 && call.args.length > 0) call.result.from(new Cell((cell) => cell.from(keepers(call))));
+});
 /** Gives back its first argument, as `memo` and `debounce` do. */
 export const WRAPS: Native = model((call) => arg(call, 0));
 
@@ -271,10 +293,10 @@ export function writes(kind: SinkClass): Native {
 }
 
 /** Starts something that runs apart from the call, when `on` changes. Gives the call to run it with. */
-export function react(call: Call, on: Reaction["on"]): Call {
+export function react(call: Call, on: Reaction["on"], onMount = true): Call {
   const activity = new Activity();
   if (call.frame.depth === 0 || call.frame.isUse)
-    call.m.reactions.push({ activity, site: call.site, frame: call.frame, on });
+    call.m.reactions.push({ activity, site: call.site, frame: call.frame, on, onMount });
   return { ...call, from: activity };
 }
 

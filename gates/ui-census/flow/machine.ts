@@ -59,7 +59,7 @@ export class Evaluator implements Machine {
       (value) => this.#lose(value),
     );
     this.modules = modules;
-    this.observes = [...modules.values()].some(({ specifiers }) => specifiers.has("mobx"));
+    this.observes = [...modules.values()].some(({ specifiers }) => specifiers.has("mobx") || specifiers.has("valtio"));
     this.#world = world;
     this.global = world.global;
     this.declared = world.declared;

@@ -15,7 +15,7 @@ import {
   run,
   VALUE,
 } from "./kit.ts";
-import { setter, stateOf } from "./state.ts";
+import { fieldState, setter, stateOf } from "./state.ts";
 import {
   ABSENT,
   Cell,
@@ -246,7 +246,7 @@ export function member(m: Machine, value: Value, key: string | undefined): Cell 
         if (!value.node || (value.kind === "array" && key === "length")) return;
         cell.from(m.heap(value.node, key ?? EVERY_KEY));
         if (key !== undefined) cell.from(m.heap(value.node, ANY_KEY));
-        if (m.observes) cell.from(stateOf(m, value.node, `field ${key}`).value);
+        if (m.observes) cell.from(fieldState(m, value.node, key).value);
         cell.from(lostStores(m, value, key));
         m.heap(value.node, MERGED).each((merged) => cell.from(present(cellOf(member(m, merged, key)))));
       }),

@@ -1,5 +1,5 @@
 import type { Node } from "@babel/types";
-import { isPlainLiteral, limits, renewBudget, spend, spreadOf } from "./budget.ts";
+import { isPlainLiteral, isSpent, limits, renewBudget, spend, spreadOf } from "./budget.ts";
 import type { Cause, CauseKind, SinkClass } from "./causes.ts";
 import { checkMemory } from "./memory.ts";
 import type { Body, Module, Variable } from "./syntax.ts";
@@ -23,6 +23,8 @@ export interface Native {
   kind: "native";
   /** Where members that are assigned to it are kept. */
   node?: Node | undefined;
+  /** As a ref, it finds for itself what the function that holds it assigns. */
+  isRef?: boolean;
   get?(key: string | undefined, m: Machine): Cell | Value;
   call?(call: Call): void;
   /** As the tag of an element. Without it, it is a library's component. */
@@ -49,6 +51,11 @@ export const HOLE = "\0";
 /** A value that nothing is known of. */
 export function unknown(kind: CauseKind, detail: string, site?: Node): Value {
   return { kind: "unknown", cause: { kind, detail, site } };
+}
+
+/** Whether a value is unknown because it is not the app's own, rather than because the analysis lost it. */
+export function isOutside(value: Value): value is Value & { kind: "unknown" } {
+  return value.kind === "unknown" && value.cause.kind !== "budget" && value.cause.kind !== "parameter";
 }
 
 const MAX_TEXTS = 10;
@@ -125,6 +132,7 @@ export class Cell {
 
   add(value: Value): this {
     spend();
+    if (this.values !== NONE && isSpent()) return this;
     if (this.#known ? this.#known.has(value) : this.values.includes(value)) return this;
     const standIn = this.#standIn(value);
     if (standIn) return this.add(standIn);
@@ -205,7 +213,7 @@ export class Cell {
     if (kind === "budget") return undefined;
     if (kind === "parameter") return this.#unknowns++ < MAX_UNKNOWNS ? undefined : OVERFLOW;
     if (this.#outsiders++ < MAX_UNKNOWNS) return undefined;
-    return this.values.find((each) => each.kind === "unknown" && !/^(?:budget|parameter)$/.test(each.cause.kind));
+    return this.values.find(isOutside);
   }
 
   #crowdedOut(value: Value): Value | undefined {
@@ -331,6 +339,7 @@ export interface Reaction {
   frame: Frame;
   /** What reruns it. With `render`, any state that its component reads does. */
   on: Cell[] | "render";
+  onMount: boolean;
 }
 
 /** An element as the evaluator saw it. */

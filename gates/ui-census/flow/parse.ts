@@ -1,8 +1,25 @@
 import { parse, type ParserPlugin } from "@babel/parser";
 import babelTraverse, { type Binding, type Scope } from "@babel/traverse";
-import { VISITOR_KEYS, type File, type Node, type TSEnumDeclaration, type TSModuleDeclaration } from "@babel/types";
+import {
+  VISITOR_KEYS,
+  type File,
+  type ImportDeclaration,
+  type Node,
+  type TSEnumDeclaration,
+  type TSModuleDeclaration,
+} from "@babel/types";
 import { builtinMethod } from "./methods.ts";
-import { isDestructured, isMember, keyOf, marks, spelled, type Body, type Module, type Variable } from "./syntax.ts";
+import {
+  isDestructured,
+  isEventProp,
+  isMember,
+  keyOf,
+  marks,
+  spelled,
+  type Body,
+  type Module,
+  type Variable,
+} from "./syntax.ts";
 
 type Traverse = ((file: File, visitor: object) => void) & { cache: { scope: WeakMap<Node, Scope>; clear(): void } };
 
@@ -38,8 +55,18 @@ function isTarget(up: Node, key: string): boolean {
 
 function isSpecifier(node: Node): boolean {
   const { up } = marks(node);
-  if (up.type !== "CallExpression") return "source" in up && !("importKind" in up && up.importKind === "type");
+  if (up.type !== "CallExpression") return "source" in up && "exportKind" in up && up.exportKind !== "type";
   return up.callee.type === "Import" || (up.callee.type === "Identifier" && up.callee.name === "require");
+}
+
+/** TypeScript drops an import whose names only types use. */
+function isLoaded({ importKind, specifiers }: ImportDeclaration, path: string): boolean {
+  if (importKind === "type") return false;
+  return (
+    !/\.[cm]?tsx?$/.test(path) ||
+    specifiers.length === 0 ||
+    specifiers.some(({ local }) => marks(local).variable?.reads.length)
+  );
 }
 
 function isUnbound(node: Node): node is TSEnumDeclaration | TSModuleDeclaration {
@@ -52,7 +79,9 @@ function isStore(node: Node): boolean {
 }
 
 function noteMember(node: Node, { module }: Body): void {
-  if (marks(node).up.type !== "ObjectPattern" && builtinMethod(keyOf(node) ?? "")) module.namesakes.push(node);
+  const [key, { type }] = [keyOf(node) ?? "", marks(node).up];
+  if (type !== "ObjectPattern" && builtinMethod(key)) module.namesakes.push(node);
+  if (type === "ObjectExpression" && isEventProp(key)) module.handlers.push(node);
 }
 
 /** One walk over a file, which marks its nodes with what Babel's scopes know. */
@@ -150,6 +179,7 @@ export function parseModule(path: string, text: string): Module {
     declarations: [],
     accesses: [],
     namesakes: [],
+    handlers: [],
   };
   try {
     // Entering the program makes Babel work out every scope in it.
@@ -158,6 +188,8 @@ export function parseModule(path: string, text: string): Module {
     const body = indexer.open(program, module, undefined);
     marks(program).within = body;
     indexer.descend(program, body, traverse.cache.scope.get(program)!);
+    for (const each of program.body)
+      if (each.type === "ImportDeclaration" && isLoaded(each, path)) module.specifiers.add(each.source.value);
   } finally {
     traverse.cache.clear();
   }

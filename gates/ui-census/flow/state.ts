@@ -1,6 +1,6 @@
 import type { Node } from "@babel/types";
 import { arg, functions, model, run } from "./kit.ts";
-import { Activity, Cell, cellOf, type Call, type Machine, type Native } from "./model.ts";
+import { Activity, Cell, cellOf, type Call, type Machine, type Native, type Value } from "./model.ts";
 
 /** A piece of state: what it holds, and the activity of its changing. */
 export interface State {
@@ -27,6 +27,28 @@ export function stateOf(m: Machine, owner: object, key = "state"): State {
     };
     return { changes, value, set };
   });
+}
+
+/** The state of an object's field. With no key it is that of a collection's items. */
+export function fieldState(m: Machine, owner: Node, key: string | undefined): State {
+  return stateOf(m, owner, `field ${key}`);
+}
+
+/** The activity of any change to an observable object. */
+export function anyChange(m: Machine): Activity {
+  return m.once(anyChange, "all", () => new Activity());
+}
+
+/** Notes that a field of an object changes, or the items of a collection. */
+export function change(
+  { m, from, site }: Pick<Call, "m" | "from" | "site">,
+  owner: Value,
+  key: string | undefined,
+): void {
+  if (!("node" in owner) || !owner.node) return;
+  const isCollection = owner.kind === "array" || owner.kind === "bag";
+  from.link(fieldState(m, owner.node, isCollection ? undefined : key).changes, site, "sets");
+  if (m.observes && key !== "current") from.link(anyChange(m), site, "sets");
 }
 
 interface Instance extends State {

@@ -15,6 +15,8 @@ export interface Module {
   accesses: t.Node[];
   /** The properties and methods that have the name of a built-in method. */
   namesakes: t.Node[];
+  /** The properties and methods of object literals that are named as event props are. */
+  handlers: t.Node[];
   /** Where each line starts. It is worked out on demand, since Babel's positions take a third of a tree's memory. */
   lines?: number[];
 }
@@ -54,7 +56,8 @@ export function marks(node: t.Node): Marks {
   return node as unknown as Marks;
 }
 
-const LINE_END = /\r\n?|[\n\u2028\u2029]/g;
+/** What ends a line of JavaScript. */
+export const LINE_END = /\r\n?|[\n\u2028\u2029]/g;
 
 /** A place in the source. */
 export function placeOf(node: t.Node): { file: string; line: number } {
@@ -127,6 +130,21 @@ export function nameOf(node: t.Node): string | undefined {
   while (up && (up.type === "CallExpression" || WRAPPER.test(up.type))) up = marks(up).up;
   if (up?.type === "VariableDeclarator") return spelled(up.id);
   return up && "key" in up ? keyOf(up) : undefined;
+}
+
+/** Whether a program or a block begins with React's `"use server"`. */
+export function isServerCode(node: t.Node): boolean {
+  return "directives" in node && node.directives.some(({ value }) => value.value === "use server");
+}
+
+/** The call that makes a ref, if an assignment gives that ref's `current` a value of the function that holds it. */
+export function refSetBy(node: t.Node): t.Node | undefined {
+  if (node.type !== "AssignmentExpression" || node.operator !== "=" || !isMember(node.left)) return undefined;
+  const ref = keyOf(node.left) === "current" ? marks(node.left.object).variable : undefined;
+  if (!ref || ref.writes.length !== 1) return undefined;
+  const { up } = marks(ref.writes[0]!);
+  const isOwn = marks(node).within === ref.owner || marks(node.right).variable?.owner === ref.owner;
+  return isOwn && up.type === "VariableDeclarator" ? (up.init ?? undefined) : undefined;
 }
 
 /** Whether a prop follows React's convention for events. */

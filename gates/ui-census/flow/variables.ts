@@ -1,8 +1,8 @@
 import type * as t from "@babel/types";
-import { forward, orElse } from "./kit.ts";
+import { forward, model, orElse, write } from "./kit.ts";
 import { made } from "./members.ts";
 import { ABSENT, Cell, cellOf, DATA, unknown, type Frame, type Machine, type Value } from "./model.ts";
-import { keyOf, marks, spelled, textOf, type Body, type Module, type Variable } from "./syntax.ts";
+import { isServerCode, keyOf, marks, spelled, textOf, type Body, type Module, type Variable } from "./syntax.ts";
 
 /** The frame of a body that encloses a frame's own, or failing that its general frame. */
 export function frameOf(m: Machine, body: Body, inner: Frame): Frame {
@@ -141,6 +141,14 @@ function isExported(node: t.Node): boolean {
   return at.type === "ExportNamedDeclaration";
 }
 
+/** Whatever a `"use server"` module exports is an action, whichever builder made it. */
+function asAction({ path, program }: Module, name: string, value: Cell): Cell {
+  const action = model((call) => write(call, "server-action", `action ${path}#${name}`));
+  return value.map((each) =>
+    each.kind === "function" && marks(each.node).within.module.program === program ? each : action,
+  );
+}
+
 function exportsOf(m: Machine, module: Module): Exports {
   return m.once(module, "exports", () => {
     const frame = m.general(module.bodies[0]!);
@@ -154,6 +162,8 @@ function exportsOf(m: Machine, module: Module): Exports {
         table.own.set("default", () => m.evaluate(statement.declaration, frame));
     }
     addAssigned(m, frame, table);
+    if (isServerCode(module.program))
+      for (const [name, make] of table.own) table.own.set(name, () => asAction(module, name, cellOf(make())));
     return table;
   });
 }

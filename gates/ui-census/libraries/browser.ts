@@ -4,6 +4,7 @@ import {
   allArgs,
   arg,
   bag,
+  chain,
   exactText,
   INERT,
   model,
@@ -35,6 +36,8 @@ const event = model((call) => record({ type: arg(call, 0), detail: option(call, 
 const message = model((call) =>
   call.from.open({ kind: "dom", detail: "a message to another window or worker" }, call.site),
 );
+
+const listens = model((call) => listen(call, arg(call, 0), arg(call, 1)));
 
 const promise = model(
   (call) => {
@@ -76,7 +79,7 @@ const GLOBALS: Members = {
     passive(model(() => DATA, {}, computes)),
   ),
   ...named(
-    "console Math Intl Error TypeError RangeError DOMException URL URLSearchParams Headers Response FormData Blob File FileReader Image Audio AudioContext OffscreenCanvas Path2D DOMParser XMLSerializer DOMRect DOMMatrix TextEncoder TextDecoder ArrayBuffer DataView Uint8Array Uint8ClampedArray Uint16Array Uint32Array Int32Array Float32Array Float64Array ClipboardItem DataTransfer CSS Node Element HTMLElement crypto performance location history process alert confirm prompt print open close focus scroll scrollTo scrollBy getComputedStyle getSelection createImageBitmap clearTimeout clearInterval cancelAnimationFrame cancelIdleCallback removeEventListener",
+    "console Math Intl Error TypeError RangeError DOMException URL URLSearchParams Headers Response FormData Blob File FileReader Image Audio AudioContext OffscreenCanvas Path2D DOMParser XMLSerializer DOMRect DOMMatrix TextEncoder TextDecoder ArrayBuffer DataView Uint8Array Uint8ClampedArray Uint16Array Uint32Array Int32Array Float32Array Float64Array ClipboardItem DataTransfer CSS Node Element HTMLElement Buffer Notification NodeFilter Range FontFace ImageData SyntaxError Int8Array Int16Array speechSynthesis SpeechSynthesisUtterance MediaMetadata crypto performance location history process alert confirm prompt print open close focus scroll scrollTo scrollBy getComputedStyle getSelection createImageBitmap clearTimeout clearInterval cancelAnimationFrame cancelIdleCallback removeEventListener",
     VALUE,
   ),
   ...named("matchMedia AbortController EventTarget", computes),
@@ -123,7 +126,7 @@ const GLOBALS: Members = {
   }),
   Object: record({
     ...named("freeze seal", same),
-    ...named("keys is hasOwn getOwnPropertyNames", computes),
+    ...named("keys is hasOwn getOwnPropertyNames getOwnPropertySymbols isFrozen", computes),
     prototype: VALUE,
     assign: model(merge),
     values: collects,
@@ -133,8 +136,12 @@ const GLOBALS: Members = {
   }),
   navigator: record({
     sendBeacon: beacon,
-    ...named("clipboard mediaDevices share canShare vibrate permissions", VALUE),
-    geolocation: INERT,
+    ...named(
+      "clipboard mediaDevices mediaSession share canShare vibrate permissions storage wakeLock setAppBadge clearAppBadge",
+      VALUE,
+    ),
+    ...named("geolocation locks", INERT),
+    serviceWorker: chain({ postMessage: message, addEventListener: listens }),
   }),
   document: record({
     createElement: model((call) =>
@@ -143,7 +150,7 @@ const GLOBALS: Members = {
     fonts: VALUE,
     startViewTransition: INERT,
   }),
-  addEventListener: model((call) => listen(call, arg(call, 0), arg(call, 1))),
+  addEventListener: listens,
   dispatchEvent: DATA,
 };
 

@@ -13,6 +13,8 @@ import {
   tuple,
   VALUE,
 } from "../flow/kit.ts";
+import { made, propertiesOf } from "../flow/members.ts";
+import { keyOf, marks } from "../flow/syntax.ts";
 import { stateOf, type State } from "../flow/state.ts";
 import { cellOf, DATA, type Call, type Cell, type Machine, type Native, type Value } from "../flow/model.ts";
 import type { Library } from "./library.ts";
@@ -80,6 +82,15 @@ function controlled(call: Call, key: string): Cell {
   );
 }
 
+/** A wrapper merges the props of all its uses, so a `render` is paired with the `control` that is written beside it. */
+function beside(call: Call, render: Value): Call {
+  if (render.kind !== "function") return call;
+  const attribute = marks(marks(render.node).up).up;
+  const element = attribute.type === "JSXAttribute" ? marks(attribute).up : undefined;
+  if (!element || !propertiesOf(element).some((each) => keyOf(each) === "control")) return call;
+  return { ...call, args: [cellOf(made(call.m, "object", element, render.frame))] };
+}
+
 function formik(call: Call): Value {
   const state = stateOf(call.m, call.site);
   const check = (event: Call): void =>
@@ -136,7 +147,10 @@ export const FORMS: Library[] = [
       useFieldArray: model((call) => record({ fields: controlled(call, "\0value") }, controlled(call, "\0change"))),
       Controller: {
         kind: "native",
-        render: (call) => void run(call, option(call, 0, "render"), [controlled(call, "\0field")]),
+        render: (call) =>
+          option(call, 0, "render").each((each) =>
+            run(call, cellOf(each), [controlled(beside(call, each), "\0field")]),
+          ),
       },
       FormProvider: { kind: "native", render: () => {} },
     },
@@ -152,7 +166,10 @@ export const FORMS: Library[] = [
         "Field FastField",
         component((call) => record(formikField(call))),
       ),
-      ...named("Form ErrorMessage FieldArray FormikProvider getIn", VALUE),
+      ...named(
+        "Form ErrorMessage FieldArray FormikProvider getIn setIn yupToFormErrors prepareDataForValidation",
+        VALUE,
+      ),
     },
   },
 ];

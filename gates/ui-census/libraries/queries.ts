@@ -229,11 +229,13 @@ export const QUERIES: Library[] = [
 ];
 
 /** The pair that Apollo's and RTK Query's hooks give: a trigger and its state. */
-export function triggered(options: Cell, sends: (call: Call) => void): Value {
+export function triggered(hook: Call, options: Cell, sends: (call: Call) => void): Value {
+  const status = stateOf(hook.m, hook.site);
   const trigger = model((call) => {
     sends(call);
+    status.set(call);
     notify(call, cellOf(options, arg(call, 0)));
     return record({ unwrap: model(() => DATA) });
   });
-  return tuple(trigger, record({ reset: VALUE }));
+  return tuple(trigger, record({ reset: VALUE, ...named("refetch fetchMore", trigger) }, status.value.add(STORED)));
 }

@@ -1,3 +1,4 @@
+import type { AssignmentExpression } from "@babel/types";
 import { attach, renderEach } from "../flow/elements.ts";
 import {
   arg,
@@ -15,11 +16,11 @@ import {
   VALUE,
   WRAPS,
 } from "../flow/kit.ts";
-import { hookState, setter, stateOf } from "../flow/state.ts";
+import { fieldState, hookState, setter, stateOf } from "../flow/state.ts";
 import { COMPONENT } from "../flow/members.ts";
 import { merge } from "../flow/methods.ts";
 import { ABSENT, Activity, cellOf, DATA, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
-import { isEventProp, keyOf } from "../flow/syntax.ts";
+import { isEventProp, keyOf, marks, refSetBy } from "../flow/syntax.ts";
 import type { Library } from "./library.ts";
 
 /** A value, or what a function in its place returns. */
@@ -62,14 +63,23 @@ export const EFFECT: Native = model((call) => {
   run(effect, functions(run(effect, arg(call, 0))));
 });
 
-const useRef = model((call) => {
-  if (call.frame.depth === 0) call.m.heap(call.site, "current").from(arg(call, 0));
+/** What the function that holds a ref assigns to it. That differs by use, as in a hook that keeps the latest callback. */
+function ownValues({ m, site, frame }: Call): Cell[] {
+  const { up } = marks(site);
+  const reads = (up.type === "VariableDeclarator" && marks(up.id).variable?.reads) || [];
+  const stores = reads.map((read) => marks(marks(read).up).up).filter((each) => refSetBy(each) === site);
+  return stores.map((each) => m.evaluate((each as AssignmentExpression).right, frame));
+}
+
+const useRef = model((call): Value => {
   const { m, site } = call;
-  return m.once(site, useRef, (): Value => ({
+  const current = (): Cell => cellOf(ABSENT, arg(call, 0), ...ownValues(call), fieldState(m, site, "current").value);
+  return {
     kind: "native",
     node: site,
-    get: (key) => (key === "current" ? cellOf(ABSENT, stateOf(m, site, "field current").value) : ABSENT),
-  }));
+    isRef: true,
+    get: (key) => (key === "current" || key === undefined ? current() : ABSENT),
+  };
 });
 
 const createContext = model((call) => {
@@ -129,6 +139,12 @@ const calls = model((call) => run(call, arg(call, 0)));
 const useMemo = model((call) => run(react(call, call.args[1] ? [call.args[1]] : "render"), arg(call, 0)));
 const eachChild = model((call) => bag(call, run(call, arg(call, 1), [arg(call, 0)])));
 
+/** Makes a function that calls another later, with `flush` and `cancel`. */
+export const DEBOUNCE: Native = model((call) => {
+  const flush = model((later) => forward(later, arg(call, 0)));
+  return { ...flush, ...record({ flush }, VALUE) };
+});
+
 /** React and its DOM renderer. */
 export const REACT: Library[] = [
   {
@@ -171,23 +187,18 @@ export const REACT: Library[] = [
   {
     packages: "use-debounce",
     exports: {
-      ...named(
-        "useDebouncedCallback useThrottledCallback",
-        model((call) => debounced(call)),
-      ),
+      ...named("useDebouncedCallback useThrottledCallback", DEBOUNCE),
       useDebounce: model((call) => tuple(arg(call, 0))),
     },
   },
   {
-    packages: "mobx",
-    exports: { runInAction: calls, ...named("action observable toJS makeAutoObservable makeObservable", WRAPS) },
+    packages: "use-context-selector",
+    exports: {
+      createContext,
+      useContext,
+      useContextSelector: model((call) => run(call, arg(call, 1), [option(call, 0, "\0value")])),
+    },
   },
-  { packages: "mobx-react mobx-react-lite", exports: { observer: WRAPS, Observer: INERT } },
+  { packages: "use-immer", exports: { useImmer: pinned(USE_STATE), useImmerReducer: pinned(useReducer) } },
   { packages: "react-error-boundary", exports: { withErrorBoundary: WRAPS }, other: INERT },
 ];
-
-/** A function that calls another later, with `flush` and `cancel`. */
-export function debounced(call: Call): Native {
-  const flush = model((later) => forward(later, arg(call, 0)));
-  return model((later) => forward(later, arg(call, 0)), { flush }, VALUE);
-}

@@ -1,7 +1,7 @@
 import { renderEach, renderForeign } from "../flow/elements.ts";
-import { model, named, option, orElse, record, runCallbacks, tuple, VALUE, WRAPS } from "../flow/kit.ts";
+import { chain, model, named, option, orElse, record, runCallbacks, tuple, VALUE, WRAPS } from "../flow/kit.ts";
 import { stateOf } from "../flow/state.ts";
-import { cellOf, DATA, type Call, type Native } from "../flow/model.ts";
+import { cellOf, DATA, unknown, type Call, type Native } from "../flow/model.ts";
 import { request } from "./http.ts";
 import type { Library } from "./library.ts";
 import { LAZY } from "./react.ts";
@@ -65,8 +65,12 @@ export const ROUTERS: Library[] = [
   { packages: "next/form", exports: { default: ROUTER_FORM } },
   {
     packages:
-      "next/navigation next/router next/link next/image next/head next/script next/font history wouter expo-router @react-navigation/* @tanstack/react-router",
+      "next/navigation next/router next/link next/image next/head next/script next/font next/error next/legacy next/dist/client/router history wouter expo-router @react-navigation/*",
     other: VALUE,
+  },
+  {
+    packages: "@tanstack/react-router",
+    other: chain({ useRouteContext: unknown("package", "a route's context") }, () => {}),
   },
   { packages: "@loadable/component", exports: { default: LAZY } },
 ];

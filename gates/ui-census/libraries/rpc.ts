@@ -1,6 +1,7 @@
 import {
   arg,
   exactText,
+  INERT,
   model,
   flattened,
   named,
@@ -10,10 +11,11 @@ import {
   run,
   tuple,
   VALUE,
+  WRAPS,
   write,
 } from "../flow/kit.ts";
 import { setter, stateOf } from "../flow/state.ts";
-import { cellOf, DATA, STORED, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
+import { cellOf, DATA, STORED, unknown, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
 import { excerpt } from "../flow/syntax.ts";
 import { readsOf } from "./descriptor.ts";
 import type { Library } from "./library.ts";
@@ -60,13 +62,18 @@ function sendsDocument(at: number): Native {
 
 const apollo: Native = record({
   mutate: model((call) => operate(call, option(call, 0, "mutation"))),
-  ...named("query watchQuery subscribe cache", VALUE),
+  ...named("query watchQuery subscribe", VALUE),
+  cache: record(named("modify evict writeQuery writeFragment updateQuery updateFragment reset", INVALIDATE), VALUE),
   ...named(
     "readQuery readFragment",
     model(() => STORED),
   ),
   ...named("writeQuery writeFragment refetchQueries resetStore clearStore", INVALIDATE),
 });
+const urql = record(
+  { mutation: model((call) => (operate(call, arg(call, 0)), VALUE)), ...named("query readQuery subscription", INERT) },
+  unknown("package", "a member of an urql client"),
+);
 const gql = model((call) => arg(call, 0));
 
 /** A tRPC router: any path, ending in a verb that says whether it writes. */
@@ -158,17 +165,18 @@ export const RPC: Library[] = [
       ),
       ...named("useLoadableQuery useBackgroundQuery", loadable),
       makeVar,
+      cloneDeep: WRAPS,
       useReactiveVar: model((call) => option(call, 0, "\0value")),
       ...named(
         "ApolloClient useApolloClient",
         model(() => apollo),
       ),
       ...named(
-        "ApolloProvider InMemoryCache HttpLink createHttpLink ApolloError NetworkStatus skipToken createQueryPreloader",
+        "ApolloProvider InMemoryCache HttpLink createHttpLink ApolloError NetworkStatus skipToken createQueryPreloader isApolloError getMainDefinition",
         VALUE,
       ),
-      useLazyQuery: model((call) => triggered(arg(call, 1), () => {})),
-      useMutation: model((call) => triggered(arg(call, 1), (sent) => operate(sent, arg(call, 0)))),
+      useLazyQuery: model((call) => triggered(call, arg(call, 1), () => {})),
+      useMutation: model((call) => triggered(call, arg(call, 1), (sent) => operate(sent, arg(call, 0)))),
     },
   },
   {
@@ -182,7 +190,12 @@ export const RPC: Library[] = [
           model((sent) => operate(sent, arg(call, 0))),
         ),
       ),
-      Provider: VALUE,
+      useSubscription: model((call) => tuple(record(query(call, () => {})), VALUE)),
+      ...named(
+        "Client createClient useClient",
+        model(() => urql),
+      ),
+      ...named("Provider CombinedError cacheExchange fetchExchange", VALUE),
     },
   },
   {

@@ -29,7 +29,7 @@ function endpointOf(base: Cell, definition: Cell): Members {
     useQuery: model((call) => record(query(call, sends))),
     ...named(
       "useMutation useLazyQuery",
-      model(() => triggered(cellOf(ABSENT), sends)),
+      model((hook) => triggered(hook, cellOf(ABSENT), sends)),
     ),
     initiate: model((call) => model((sent) => (sends({ ...sent, args: call.args }), SETTLED))),
   };

@@ -11,6 +11,7 @@ import {
   VALUE,
   write,
   writes,
+  type Members,
 } from "../flow/kit.ts";
 import { DATA, unknown, type Native } from "../flow/model.ts";
 import { stateOf } from "../flow/state.ts";
@@ -80,6 +81,19 @@ const useAction = model((hook) => {
   return record({ ...named("execute executeAsync", execute), reset: VALUE });
 });
 
+/** Identity providers and their clients. Asking for a token may refresh it, which is recovery. */
+const IDENTITY: Members = {
+  ...named(
+    "getToken getAccessTokenSilently getIdTokenClaims updateToken acquireTokenSilent fetchAuthSession signinSilent",
+    model((call) => write(call, "recovery")),
+  ),
+  ...named(
+    "default useAuth0 useAuth useUser useClerk Auth0Client PublicClientApplication UserManager",
+    model(() => record(IDENTITY, unknown("package", "a member of an identity provider's client"))),
+  ),
+  ...named("getUser getActiveAccount getAllAccounts isTokenExpired", data),
+};
+
 /** Hosted back ends and their clients. */
 export const SERVICES: Library[] = [
   {
@@ -121,6 +135,10 @@ export const SERVICES: Library[] = [
     packages: "firebase/auth",
     exports: { ...named("getAuth GoogleAuthProvider GithubAuthProvider", VALUE), onAuthStateChanged: UNPROMPTED },
     other: sends,
+  },
+  {
+    packages: "@auth0/* @clerk/* @azure/msal-* keycloak-js oidc-client-ts react-oidc-context aws-amplify/auth",
+    exports: IDENTITY,
   },
   { packages: "firebase/app", other: VALUE },
   { packages: "@ai-sdk/react ai/react", exports: named("useChat useCompletion experimental_useObject", useChat) },

@@ -1,6 +1,8 @@
 import {
   allArgs,
   arg,
+  bag,
+  INERT,
   forward,
   functions,
   model,
@@ -14,8 +16,8 @@ import {
   WRAPS,
 } from "../flow/kit.ts";
 import { propertiesOf } from "../flow/members.ts";
-import { ABSENT, Cell, cellOf, DATA, type Call, type Native } from "../flow/model.ts";
-import { nextValue, setter, stateOf } from "../flow/state.ts";
+import { ABSENT, Activity, Cell, cellOf, DATA, unknown, type Call, type Native } from "../flow/model.ts";
+import { anyChange, nextValue, setter, stateOf } from "../flow/state.ts";
 import { keyOf, textOf } from "../flow/syntax.ts";
 import { topicsOf } from "../flow/topics.ts";
 import type { Library } from "./library.ts";
@@ -88,6 +90,36 @@ const setAtom: Native = model((call) => run(call, option(call, 0, "\0set"), call
 const storedAtom = model((call) => void call.result.from(run(call, cellOf(atom), [arg(call, 1)], ABSENT)));
 const atomStore = model(() => record({ get: getAtom, set: setAtom }));
 
+const useSetAtom = model((call) => option(call, 0, "\0set"));
+const useAtom = model((call) => tuple(option(call, 0, "\0value"), option(call, 0, "\0set")));
+
+/** Recoil's atom. Its effects may write what it is set to. */
+const recoilAtom = model((call) => {
+  const state = stateOf(call.m, call.site);
+  const onSet = model((added) => void run(react({ ...added, frame: call.frame }, [state.value], false), arg(added, 0)));
+  run(call, functions(call.m.get(option(call, 0, "effects"), undefined)), [record({ onSet }, setter(state))]);
+  return record({ "\0value": state.value.from(option(call, 0, "default")), "\0set": setter(state) });
+});
+
+/** A store of one value, which has its reader, its setter and its hooks as members. */
+const box = model((call) => {
+  const state = stateOf(call.m, call.site);
+  const [value, set] = [state.value.from(arg(call, 0)), setter(state)];
+  const subscribe = model((added) => (run(react(added, [value]), functions(arg(added, 0)), [value]), VALUE));
+  run(react(call, [value], false), functions(option(call, 1, "onSet")), [], value);
+  return record({
+    ...named("set setKey reset", set),
+    ...named(
+      "get useValue",
+      model(() => value),
+    ),
+    ...named("subscribe listen", subscribe),
+    use: model(() => tuple(value, set)),
+    useSelector: model((hook) => run(hook, arg(hook, 0), [value])),
+    "\0value": value,
+  });
+});
+
 const JOTAI = {
   ...named("atom atomWithReset", atom),
   ...named("createStore getDefaultStore useStore", atomStore),
@@ -95,11 +127,31 @@ const JOTAI = {
   atomWithStorage: storedAtom,
   atomFamily: WRAPS,
   useAtomValue: getAtom,
-  useSetAtom: model((call) => option(call, 0, "\0set")),
-  useAtom: model((call) => tuple(option(call, 0, "\0value"), option(call, 0, "\0set"))),
+  useSetAtom,
+  useAtom,
 };
 
-/** zustand and jotai. */
+/** What it is given runs again when something that it reads changes. Which fields those are is not worked out. */
+const observe = model((call) => {
+  const heard = new Activity();
+  run({ ...call, from: heard }, functions(allArgs(call)));
+  call.from.link(heard, call.site);
+  if (call.frame.depth === 0)
+    anyChange(call.m).link(heard, call.site, "calls", {
+      kind: "dynamic-call",
+      detail: "a reaction that may observe what is changed",
+    });
+  return VALUE;
+});
+
+const collection = model((call) => bag(call, call.m.get(arg(call, 0), undefined)));
+const observable = model(
+  (call) => arg(call, 0),
+  named("array map set", collection),
+  unknown("package", "mobx#observable"),
+);
+
+/** The stores other than Redux and XState. */
 export const STORES: Library[] = [
   {
     packages: "zustand",
@@ -113,6 +165,39 @@ export const STORES: Library[] = [
         model((call) => select(call, arg(call, 0), call.args[1])),
       ),
     },
+  },
+  {
+    packages: "mobx",
+    exports: {
+      observable,
+      runInAction: model((call) => run(call, arg(call, 0))),
+      action: model((call) => functions(allArgs(call))),
+      ...named("toJS makeAutoObservable makeObservable", WRAPS),
+      ...named("autorun reaction when", observe),
+      configure: VALUE,
+    },
+  },
+  { packages: "mobx-react mobx-react-lite", exports: { observer: WRAPS, Observer: INERT } },
+  {
+    packages: "valtio",
+    exports: {
+      ...named("proxy useSnapshot snapshot ref useProxy", WRAPS),
+      ...named("subscribe subscribeKey", observe),
+    },
+  },
+  {
+    packages: "recoil",
+    exports: {
+      atom: recoilAtom,
+      useRecoilState: useAtom,
+      useRecoilValue: getAtom,
+      ...named("useSetRecoilState useResetRecoilState", useSetAtom),
+      RecoilRoot: VALUE,
+    },
+  },
+  {
+    packages: "nanostores @nanostores/react react-ridge-state",
+    exports: { ...named("atom map newRidgeState", box), useStore: getAtom },
   },
   { packages: "jotai", exports: JOTAI },
   { packages: "jotai-scope", exports: { createIsolation: model(() => record(JOTAI)) } },

@@ -1,9 +1,12 @@
+import { once } from "../../../src/groups.ts";
 import {
   allArgs,
   arg,
   chain,
+  exactText,
   functions,
   INERT,
+  itemsIn,
   model,
   named,
   passive,
@@ -15,21 +18,24 @@ import {
   tuple,
   VALUE,
   WRAPS,
+  type Members,
 } from "../flow/kit.ts";
 import { fires, listen } from "../flow/methods.ts";
 import { Activity, cellOf, DATA, STORED, unknown, type Call, type Native } from "../flow/model.ts";
-import { stateOf } from "../flow/state.ts";
+import { setter, stateOf } from "../flow/state.ts";
+import { topicsOf } from "../flow/topics.ts";
 import type { Library } from "./library.ts";
-import { debounced, EFFECT, USE_STATE } from "./react.ts";
+import { DEBOUNCE, EFFECT, USE_STATE } from "./react.ts";
 
 const READER =
   /^(?:get|is|can|has)[A-Z](?!\w*Handler$)|^(?:can|options|original|state|column|columnDef|row|cell|table|headers|rows)$/;
 
 /**
  * What makes a widget, such as an editor or a table. Calling a member of it, other than a getter, runs the options
- * named in `changes`. Its other callbacks answer the person or the page, so they run apart.
+ * named in `changes`. Its other callbacks answer the person or the page, so they run apart. With an `event`, the
+ * person changes it directly, so it is a root.
  */
-function widget(changes: string): Native {
+function widget(changes: string, event?: string): Native {
   return passive(
     model(
       (made) => {
@@ -52,6 +58,11 @@ function widget(changes: string): Native {
         });
         if (made.frame.depth > 0) return state.value;
         state.value.add(reader);
+        if (event) {
+          const handler = cellOf(model((call) => run(call, changed, [], reader)));
+          const add = once(() => listen(made, cellOf(m.text(event)), handler));
+          changed.each(() => add());
+        }
         run({ ...made, from: new Activity() }, reachable(m, options, 3), [], reader);
         return state.value;
       },
@@ -63,7 +74,6 @@ function widget(changes: string): Native {
 
 const listens = (event: string): Native =>
   model((call) => listen(call, cellOf(call.m.text(event)), functions(allArgs(call))));
-const delays = model(debounced);
 const stored = model((call) => run(call, cellOf(USE_STATE), [arg(call, 1)]));
 const flag = model((call) => {
   const state = stateOf(call.m, call.site);
@@ -94,11 +104,46 @@ const submits = model((call) =>
 );
 const antForm = chain({ submit: submits });
 
+const useTheme: Native = model(({ m }) => {
+  const state = stateOf(m, useTheme);
+  return record({ setTheme: setter(state) }, state.value.add(DATA));
+});
+
+/** The methods of an event emitter. Its events are told apart by name, and by where the emitter is made. */
+function emitting(owner: object): Members {
+  const subscribe = model((call) => {
+    const heard = new Activity();
+    run({ ...call, from: heard }, functions(allArgs(call)), [], STORED);
+    topicsOf(call, owner).hear(
+      call,
+      arg(call, 0).map((name) => (exactText(name) === "*" ? DATA : name)),
+      heard,
+    );
+    return VALUE;
+  });
+  return {
+    emit: model((call) => topicsOf(call, owner).send(call, arg(call, 0))),
+    ...named("on once addListener prependListener", subscribe),
+    ...named("off removeListener removeAllListeners setMaxListeners", VALUE),
+  };
+}
+
+const emitter = model((call) => record(emitting(call.site)), emitting({}));
+
+/** A hook of react-dnd, whose callbacks run during a drag. */
+const dragging = (event: string): Native =>
+  model((call) => {
+    const spec = cellOf(arg(call, 0), run(call, functions(arg(call, 0))));
+    const callbacks = functions(itemsIn(call.m, spec));
+    listen(call, cellOf(call.m.text(event)), cellOf(model((later) => run(later, callbacks, [DATA], VALUE))));
+    return VALUE;
+  });
+
 /** Packages of hooks, and of widgets that call back when they change. */
 export const WIDGETS: Library[] = [
   {
     packages: "@tiptap/react",
-    exports: named("useEditor Editor", widget("onUpdate onTransaction onSelectionUpdate")),
+    exports: named("useEditor Editor", widget("onUpdate onTransaction onSelectionUpdate", "input")),
     other: INERT,
   },
   {
@@ -119,18 +164,24 @@ export const WIDGETS: Library[] = [
       ),
     ),
   },
-  { packages: "react-dropzone", exports: { useDropzone: widget("onDrop onDropAccepted"), default: INERT } },
+  { packages: "react-dropzone", exports: { useDropzone: widget("onDrop onDropAccepted", "drop"), default: INERT } },
   {
     packages: "antd",
     exports: { Form: chain({ useForm: model(() => tuple(antForm)), useFormInstance: model(() => antForm) }) },
     other: INERT,
+  },
+  { packages: "react-dnd", exports: { useDrop: dragging("drop"), useDrag: dragging("dragend") }, other: INERT },
+  { packages: "next-themes", exports: { useTheme }, other: VALUE },
+  {
+    packages: "events eventemitter3 mitt nanoevents tiny-emitter",
+    exports: named("default EventEmitter createNanoEvents", emitter),
   },
   { packages: "react-hotkeys-hook", exports: { useHotkeys: listens("keydown") }, other: VALUE },
   { packages: "@chakra-ui/react @heroui/* @nextui-org/*", exports: { useDisclosure: flag }, other: INERT },
   {
     packages: "usehooks-ts react-use ahooks @uidotdev/usehooks @mantine/hooks",
     exports: {
-      ...named("useDebounceCallback useDebouncedCallback useThrottledCallback", delays),
+      ...named("useDebounceCallback useDebouncedCallback useThrottledCallback", DEBOUNCE),
       ...named("useLocalStorage useSessionStorage", stored),
       ...named("useToggle useBoolean useDisclosure", flag),
       ...named("useUpdateEffect useDidUpdate useIsomorphicLayoutEffect useDeepCompareEffect", EFFECT),
