@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync, utimesSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { project, scratch } from "../../test/project.ts";
 
@@ -117,4 +117,12 @@ test.runIf(process.platform === "linux")("a daemon that the reproducer started i
   const { before, after } = falsify(repo, [], "node", "-e", source);
   for (const { output } of [before, after])
     await vi.waitFor(() => expect(() => process.kill(Number(output), 0)).toThrow("ESRCH"), 10_000);
+});
+
+test("the user's index is not rewritten for a file that was only touched", () => {
+  const repo = fixed();
+  utimesSync(repo.path("old.js"), 1, 1);
+  const index = readFileSync(repo.path(".git/index"));
+  expect(falsify(repo, [], "node", "old.js").verdict).toBe("FIXED");
+  expect(readFileSync(repo.path(".git/index"))).toEqual(index);
 });

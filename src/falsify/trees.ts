@@ -20,13 +20,16 @@ function mirror(from: string, to: string, path: string): void {
   cpSync(source, target, { recursive: true, verbatimSymlinks: true, filter: (each) => basename(each) !== ".git" });
 }
 
-/** The paths at which a checkout differs from a commit, apart from ignored files. */
-export async function changesIn(top: string, commit: string, ignoredInSubmodules = "dirty"): Promise<string[]> {
-  const git = new Git(top);
-  const flags = ["--name-only", "--no-renames", "-z", `--ignore-submodules=${ignoredInSubmodules}`];
-  const changed = await git.records(["diff", ...flags, commit, "--"]);
+/** The paths at which a checkout differs from a commit by some git command, and its untracked files. */
+async function differing(git: Git, command: string[], commit: string): Promise<string[]> {
+  const changed = await git.records([...command, "--name-only", "--no-renames", "-z", commit, "--"]);
   const untracked = await git.records(["ls-files", "-z", "--others", "--exclude-standard"]);
   return [...new Set([...changed, ...untracked.map((path) => path.replace(/\/$/, ""))])];
+}
+
+/** The paths at which one of our worktrees differs from a commit, apart from ignored files. It rewrites the index. */
+export function changesIn(tree: string, commit: string): Promise<string[]> {
+  return differing(new Git(tree), ["diff", "--ignore-submodules=dirty"], commit);
 }
 
 /** Temporary worktrees of one checkout. `remove` takes them all away. */
@@ -52,7 +55,8 @@ export class Worktrees {
   /** Makes a worktree of HEAD equal to the working tree, apart from ignored files. */
   async copyChanges(tree: string): Promise<void> {
     // The earlier revision has no submodule checked out, and one on this side alone would pass for a fix.
-    for (const path of await changesIn(this.#top, "HEAD", "all")) mirror(this.#top, tree, path);
+    const paths = await differing(this.#git, ["diff-index", "--ignore-submodules=all"], "HEAD");
+    for (const path of paths) mirror(this.#top, tree, path);
   }
 
   /** Copies the files that some of git's pathspecs name, seen from `prefix`, and gives their paths. */
