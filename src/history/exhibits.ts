@@ -38,7 +38,8 @@ export function recordText(record: Widening): string {
   const { from, to } = record;
   if (isSettingWidening(record)) return `[settings] ${record.setting.join(".")}: ${changeText(from, to)}`;
   const { rule, file, subject, exemption } = record;
-  const change = from === undefined ? `new, at ${valueText(to)}` : changeText(from, to);
+  // A finding that measures nothing has the value 1.
+  const change = from === undefined ? `new${to === 1 ? "" : `, at ${valueText(to)}`}` : changeText(from, to);
   return `[${rule}] ${file}${subject === file ? "" : ` ${subject}`}: ${exemption ? `exempt as ${exemption}` : change}`;
 }
 

@@ -52,7 +52,7 @@ test("debt is followed along the branch, and a widening is put down to its autho
       "  marker          0      1       ▁▁█",
       "",
       `  2026-03-03  ${widened.slice(0, 7)}  widener: ships \\u001b[2Jtoday`,
-      "    [marker] d.ts FIXME soon: new, at 1",
+      "    [marker] d.ts FIXME soon: new",
       "",
     ].join("\n"),
   );
