@@ -5,7 +5,7 @@ import addFormats from "ajv-formats";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { GATES } from "../bin/gates.ts";
-import { referenceOf } from "./config-reference.ts";
+import { referenceOf, settingsOf } from "./config-reference.ts";
 import { blocksOf, PAGES, textOf } from "./manual.ts";
 import { CHECKOUT, project } from "./project.ts";
 
@@ -25,8 +25,11 @@ test("the configs in the docs, and Pawl's own, are valid for their gates and for
   expect(validate({ repolint: { rules: { complexity: { limt: 1 } } } })).toBe(false);
 });
 
-test("the reference of settings is the one that the schemas give", async () => {
-  await expect(referenceOf(published())).toMatchFileSnapshot(join(CHECKOUT, "docs/config.md"));
+test("the reference of settings is the one that the schemas give, and says what each means", async () => {
+  const schema = published();
+  const settings = Object.values(schema.properties).flatMap((section) => settingsOf(section));
+  expect(settings.filter(({ meaning }) => !meaning)).toEqual([]);
+  await expect(referenceOf(schema)).toMatchFileSnapshot(join(CHECKOUT, "docs/config.md"));
 });
 
 const prose = (page) => textOf(page).replace(/^```[^]*?^```/gm, "");

@@ -25,7 +25,7 @@ const ELSEWHERE = {
   "probes/runtime-resume/command.test.ts": /--shard|reports$/,
 };
 
-const NPX = '#!/bin/sh\nexec "$@"\n';
+const NPX = '#!/bin/sh\n[ "$1" = --no ] && shift 2\nexec "$@"\n';
 const DEBT = { "src/cart.ts": complex("total", 35) };
 const HTML = "<!doctype html><title>Shop</title><p>Welcome</p>";
 const ADAPTER = { "my-adapter.ts": blocksOf("docs/adapters.md", "ts")[0] };
