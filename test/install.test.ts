@@ -12,7 +12,9 @@ const FILES = {
 };
 
 function succeed(repo, program, args, cwd = ".") {
-  const { code, stdout, output } = repo.exec(program, args, { cwd });
+  // Behind a proxy, a package manager cannot reach the registry without these.
+  const env = { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS };
+  const { code, stdout, output } = repo.exec(program, args, { cwd, env });
   if (code !== 0) throw new Error(`${program} ${args.join(" ")} failed: ${output}`);
   return stdout;
 }

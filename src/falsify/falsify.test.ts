@@ -13,7 +13,8 @@ function fixed() {
     ".gitignore": "node_modules",
   });
   repo.commit();
-  repo.env.TMPDIR = scratch();
+  // Node 22 and later would keep their compile cache in TMPDIR too.
+  Object.assign(repo.env, { TMPDIR: scratch(), NODE_COMPILE_CACHE: scratch() });
   return repo.write({ "sum.js": "module.exports = 5;", "new.js": CHECK });
 }
 
