@@ -76,7 +76,7 @@ export interface Answer {
   page?(): string;
 }
 
-/** A recorded figure that `pawl history` follows. Those of one name are added up. */
+/** A recorded figure that `pawl history` follows. Those of one chart and name are added up. */
 export interface Level {
   /** The chart that it shares with figures of the same scale. */
   chart: string;

@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { covered, floored, share } from "../../test/coverage-samples.ts";
 import { initialised, Project, project } from "../../test/project.ts";
@@ -99,4 +100,61 @@ test("with nothing to read it is exit 2, and says why", () => {
   expect(fresh.json("pawl history budget").error).toBe("no commit holds baselines/budget.json yet");
   expect(fresh.json("pawl history --last 0").error).toContain("--last takes a number");
   expect(new Project().json("pawl history").error).toBe("pawl history needs a git checkout");
+});
+
+test("a figure of one chart is never added to its namesake in another", () => {
+  const metrics = (any) => ({ command: [process.execPath, "-p", `'{"count":${any}}'`] });
+  const repo = project({ "pawl.json": { budget: { metrics: { casts: metrics(3), ignores: metrics(40) } } } });
+  accept(repo, {}).commit();
+  expect(repo.json("pawl history").gates[0].versions[0].levels).toEqual([
+    { chart: "casts", name: "count", value: 3 },
+    { chart: "ignores", name: "count", value: 40 },
+  ]);
+});
+
+function widenedOnce() {
+  const repo = initialised({ "a.ts": complex("a", 35) });
+  commitAs(accept(repo, { "b.ts": complex("b", 35) }, "urgent"), "widener", "02");
+  return repo;
+}
+
+const counts = ({ gates }) => gates[0].versions.map(({ debt }) => debt.complexity);
+
+test("a root that moves keeps its past, and another root in its old place has none of it", () => {
+  const repo = widenedOnce();
+  repo.git("switch", "-qc", "topic");
+  commitAs(accept(repo, { "c.ts": complex("c", 35) }, "on the way"), "brancher", "03");
+  for (const file of ["a.ts", "b.ts", "c.ts", "pawl.json", "baselines"]) repo.move(file, `wéb [1]/${file}`);
+  commitAs(repo, "mover", "04");
+  repo.git("switch", "-q", "main");
+  repo.git("merge", "-q", "--no-commit", "--no-ff", "topic");
+  commitAs(repo, "merger", "05");
+  repo.write({ "pawl.json": { repolint: { include: ["tools"] } }, "tools/t.ts": "run();\n" }).run("pawl update");
+  commitAs(accept(repo, { "tools/t.ts": complex("t", 35) }, "elsewhere"), "toolsmith", "06");
+  repo.git("config", "diff.relative", "true");
+  const history = repo.json("pawl history", { cwd: "wéb [1]" });
+  expect([counts(history), acceptances(history)]).toEqual([
+    [1, 2, 3],
+    ["widener: urgent", "brancher: on the way"],
+  ]);
+  expect(acceptances(repo.json("pawl history --last 1", { cwd: "wéb [1]" }))).toEqual(["brancher: on the way"]);
+});
+
+test("whoever deletes a baseline is named, and whoever restores it has widened nothing", () => {
+  const repo = widenedOnce();
+  const baseline = repo.read("baselines/repolint.json");
+  const deleted = commitAs(repo.write({ baselines: null }), "deleter", "03");
+  commitAs(repo.write({ "baselines/repolint.json": baseline }), "restorer", "04");
+  const history = repo.json("pawl history");
+  expect([counts(history), acceptances(history)]).toEqual([[1, 2, 2], ["widener: urgent"]]);
+  expect(history.gates[0].notes).toEqual([`baselines/repolint.json was deleted at ${deleted.slice(0, 7)} by deleter.`]);
+  expect(acceptances(repo.json("pawl history --last 1"))).toEqual([]);
+});
+
+test.skipIf(process.platform === "win32")("a baseline behind a link has its target's history", () => {
+  const repo = widenedOnce().move("baselines", "config/baselines");
+  symlinkSync("config/baselines", repo.path("baselines"));
+  repo.commit();
+  const history = repo.json("pawl history");
+  expect([counts(history), acceptances(history)]).toEqual([[1, 2, 2], ["widener: urgent"]]);
 });

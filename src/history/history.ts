@@ -1,14 +1,16 @@
+import { existsSync, realpathSync } from "node:fs";
+import { isAbsolute, join, relative, sep } from "node:path";
 import type { Gate, Level } from "../gate.ts";
 import { groupBy } from "../groups.ts";
 import { canonical } from "../json.ts";
-import { wideningLine } from "../ratchet/format.ts";
 import { isSettingWidening, type Widening } from "../ratchet/model.ts";
 import { baselinePath } from "../ratchet/store.ts";
 import type { Git } from "../repo/git.ts";
 import type { Repo } from "../repo/repo.ts";
 import { commitOf, STAGED } from "../repo/tree.ts";
+import { plural } from "../text.ts";
 import { editsOf, versionsOf, type Edit } from "./log.ts";
-import { summariesOf, type Summarised, type Summary } from "./summaries.ts";
+import { summariesOf, type Summaries, type Summarised, type Summary } from "./summaries.ts";
 
 /** What one committed version of a baseline held. */
 export interface Version {
@@ -57,34 +59,30 @@ function substanceOf(record: Widening): string {
 }
 
 /** The records that are neither in an earlier version nor moved from one. */
-function addedTo(earlier: Widening[], records: Widening[]): Widening[] {
-  const [before, after] = [
-    new Map(earlier.map((each) => [wideningLine(each), each])),
-    new Set(records.map(wideningLine)),
-  ];
-  const left = groupBy(
-    [...before].flatMap(([line, each]) => (after.has(line) ? [] : [each])),
-    substanceOf,
-  );
-  return records.filter((record) => !before.has(wideningLine(record)) && !left.get(substanceOf(record))?.pop());
+function addedTo(earlier: Set<number>, now: number[], { records }: Summaries): Widening[] {
+  const kept = new Set(now);
+  const fresh = [...kept].flatMap((at) => (earlier.has(at) ? [] : [records[at]!]));
+  if (fresh.length === 0) return [];
+  const gone = [...earlier].flatMap((at) => (kept.has(at) ? [] : [records[at]!]));
+  const left = groupBy(gone, substanceOf);
+  return fresh.filter((record) => !left.get(substanceOf(record))?.pop());
 }
 
 function isRead(summary: Summarised | undefined): summary is Summary {
   return typeof summary === "object";
 }
 
-function acceptancesOf(edits: Edit[], summaries: Map<string, Summarised>, isShallow: boolean): Acceptance[] {
-  let latest: Widening[] = [];
-  const recordsIn = (blob: string): Widening[] => {
-    const summary = summaries.get(blob);
-    // A version that was committed with conflict markers must not make every older record look new.
-    return isRead(summary) ? summary.widenings : latest;
-  };
-  return edits.flatMap(({ commit, author, written, hasParents, blob, earlier }) => {
-    if (blob === undefined) return [];
-    const added = addedTo(earlier.flatMap(recordsIn), recordsIn(blob));
-    latest = recordsIn(blob);
-    const who = isShallow && !hasParents ? { author: null, date: null } : { author, date: written };
+function acceptancesOf(edits: Edit[], start: number[], summaries: Summaries, isShallow: boolean): Acceptance[] {
+  const seen = new Set(start);
+  return edits.flatMap(({ commit, author, written, parents, blob = "", earlier }) => {
+    const before = earlier.map((each) => summaries.byBlob.get(each)).filter(isRead);
+    const inherited = before.flatMap(({ records }) => records);
+    const summary = summaries.byBlob.get(blob);
+    if (!isRead(summary)) return [];
+    // Whoever moves, restores or mends a baseline has not written its older records.
+    const added = addedTo(before.length < parents ? seen : new Set(inherited), summary.records, summaries);
+    for (const at of summary.records) seen.add(at);
+    const who = isShallow && parents === 0 ? { author: null, date: null } : { author, date: written };
     return [...groupBy(added, ({ reason }) => reason)].map(([reason, records]) => ({
       commit,
       ...who,
@@ -94,44 +92,50 @@ function acceptancesOf(edits: Edit[], summaries: Map<string, Summarised>, isShal
   });
 }
 
-function timeline(
-  steps: Edit[],
-  summaries: Map<string, Summarised>,
-  path: string,
-): Pick<History, "versions" | "notes"> {
+function timeline(steps: Edit[], start: number[], summaries: Summaries): Pick<History, "versions" | "notes"> {
   const versions: Version[] = [];
   const notes: string[] = [];
-  let before = steps[0]?.earlier.map((blob) => summaries.get(blob)).find(isRead)?.widenings ?? [];
-  for (const { commit, committed: date, blob } of steps) {
-    const summary = blob === undefined ? "it was deleted" : summaries.get(blob)!;
-    if (!isRead(summary)) {
-      notes.push(`${path} is left out at ${commit.slice(0, 7)}: ${summary}.`);
-      continue;
+  let before = start;
+  for (const { commit, author, committed: date, path, blob } of steps) {
+    const summary = blob && (summaries.byBlob.get(blob) ?? "this clone lacks it");
+    const at = commit.slice(0, 7);
+    if (summary === undefined) notes.push(`${path} was deleted at ${at} by ${author}.`);
+    else if (!isRead(summary)) notes.push(`${path} is left out at ${at}: ${summary}.`);
+    else {
+      const reasons = [...new Set(addedTo(new Set(before), summary.records, summaries).map(({ reason }) => reason))];
+      versions.push({ commit, date, debt: Object.fromEntries(summary.debt), levels: summary.levels, reasons });
+      before = summary.records;
     }
-    const reasons = [...new Set(addedTo(before, summary.widenings).map(({ reason }) => reason))];
-    versions.push({ commit, date, debt: Object.fromEntries(summary.debt), levels: summary.levels, reasons });
-    before = summary.widenings;
   }
   return { versions, notes };
 }
 
-function historyOf(gate: Gate, git: Git, { cache, root }: Repo, head: string, last: number): History[] {
-  const path = baselinePath(gate.name);
+/** A baseline's path from the top level. Where it is a link, git has the history under its target. */
+function trackedPath({ root, top, prefix }: Repo, gate: string): string {
+  const path = join(root, baselinePath(gate));
+  const target = existsSync(path) ? relative(top, realpathSync(path)).replaceAll(sep, "/") : "../";
+  return target.startsWith("../") || isAbsolute(target) ? prefix + baselinePath(gate) : target;
+}
+
+function historyOf(gate: Gate, git: Git, repo: Repo, head: string, last: number): History[] {
+  const path = trackedPath(repo, gate.name);
   const steps = versionsOf(git, head, path, last + 1);
   if (steps.length === 0) return [];
-  const cut = steps.length > last ? steps.shift() : undefined;
-  const edits = editsOf(git, head, cut?.commit, path);
+  const cut = steps.length > last ? steps[0] : undefined;
+  const edits = editsOf(git, head, cut?.commit, steps);
   const blobs = [...steps, ...edits].flatMap(({ blob, earlier }) => [blob ?? [], earlier].flat());
-  const summaries = summariesOf(blobs, gate, git, cache, root);
+  const summaries = summariesOf(blobs, gate, git, repo.cache);
   const isShallow =
-    edits.some(({ hasParents }) => !hasParents) && git.line(["rev-parse", "--is-shallow-repository"]) === "true";
-  const { versions, notes } = timeline(steps, summaries, path);
-  if (cut) notes.push(`Only the last ${last} versions of ${path} were read; \`pawl history --last N\` reads more.`);
+    edits.some(({ parents }) => parents === 0) && git.line(["rev-parse", "--is-shallow-repository"]) === "true";
+  const start =
+    [cut?.blob, ...(cut?.earlier ?? [])].map((blob = "") => summaries.byBlob.get(blob)).find(isRead)?.records ?? [];
+  const { versions, notes } = timeline(steps.slice(-last), start, summaries);
+  if (cut) notes.push(`This is the last ${plural(last, "version")} of ${path}; \`pawl history --last N\` reads more.`);
   if (isShallow)
     notes.push(
       `This clone is shallow, so the history of ${path} is cut short; \`git fetch --unshallow\` brings the rest.`,
     );
-  return [{ gate: gate.name, versions, widenings: acceptancesOf(edits, summaries, isShallow), notes }];
+  return [{ gate: gate.name, versions, widenings: acceptancesOf(edits, start, summaries, isShallow), notes }];
 }
 
 /** The history of each of these gates that ever had a baseline committed. */
