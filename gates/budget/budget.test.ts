@@ -135,8 +135,8 @@ test("sizes count ignored files, raw or gzipped, and name the largest", () => {
   expect(repo.baseline("budget").entries.map(({ value }) => value)).toEqual([gzipped, 8000]);
   const { code, stdout } = repo.write({ "dist/c.js": "c" }).run("pawl budget");
   expect(code).toBe(1);
-  expect(stdout).toContain("[raw] raw is 8001 bytes in 3 files; the largest is dist/a.js with 5000 (was 8000)");
-  expect(stdout).toMatch(/\[packed\] .* the largest is dist\/b.js/);
+  expect(stdout).toContain("[raw] raw is 8001 bytes in 3 files (was 8000)\n  dist/a.js:1: 5000 bytes");
+  expect(stdout).toMatch(/\[packed\] .*\n {2}dist\/b.js/);
 });
 
 describe("SARIF", () => {

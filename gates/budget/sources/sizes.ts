@@ -59,8 +59,8 @@ export const sizes: Source<Options> = {
     const largest = measured.toSorted((a, b) => b.size - a.size || byCodePoint(a.file, b.file)).slice(0, NAMED);
     const value = measured.reduce((sum, { size }) => sum + size, 0);
     const unit = options.gzip ? "bytes gzipped" : "bytes";
-    const { file, size } = largest[0]!;
-    const message = `${name} is ${value} ${unit} in ${plural(measured.length, "file")}; the largest is ${file} with ${size}`;
+    const { file } = largest[0]!;
+    const message = `${name} is ${value} ${unit} in ${plural(measured.length, "file")}`;
     const related = largest.map((each) => ({ file: each.file, line: 1, message: `${each.size} ${unit}` }));
     const grown = (): Buffer =>
       Buffer.concat([readFileSync(join(root, file)), randomBytes(Math.ceil(value + slackOf(options, value)) + 64)]);
