@@ -153,6 +153,7 @@ describe("what is not measured is exit 2, with the cause and no stack trace", ()
     ],
     ["an unknown flag", nothing, " -updat", "--update"],
     ["a widening with no reason", nothing, " --update --allow-widen", "needs --reason"],
+    ["the suggested command, pasted as it stands", nothing, " --update --allow-widen --reason …", "needs --reason"],
     ["a path that matches nothing", nothing, " --only lib", "--only lib matches no file"],
     ["a rule that is not on", nothing, " --rule complexty", 'did you mean "complexity"?'],
     ["a root that is missing", nothing, " --root nowhere", "is not a folder"],
@@ -231,6 +232,18 @@ test.runIf(process.platform === "linux")("results that a full disk refuses are n
   const repo = initialised({ "a.ts": "run();\n" });
   const { code, stderr } = repo.exec("sh", ["-c", '"$@" > /dev/full', "sh", process.execPath, script("repolint")]);
   expect([code, stderr]).toEqual([2, expect.stringMatching(/^pawl: cannot write the results: ENOSPC.*\n$/)]);
+});
+
+test.runIf(process.platform === "linux")("nor are results of which only the start fits", () => {
+  const words = ["-c", 'ulimit -f 2; "$@" > page.html', "sh", process.execPath, script("repolint"), "--format=html"];
+  const { code, stderr } = initialised({ "a.ts": "run();\n" }).exec("sh", words);
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/^pawl: cannot write the results: EFBIG.*\n$/)]);
+});
+
+test("a reason of several lines is recorded as one", () => {
+  const repo = initialised({ "a.ts": "run();\n" }).write({ "a.ts": "// FIXME soon\n" });
+  repo.run(["repolint", "--update", "--allow-widen", "--reason", " ships today,\r\n\r\nmended next week\n"]);
+  expect(repo.baseline().widenings).toMatchObject([{ reason: "ships today, mended next week" }]);
 });
 
 test.runIf(process.platform === "linux")("an error that cannot be printed is still exit 2", () => {

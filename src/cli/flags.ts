@@ -75,7 +75,7 @@ export function withWideningFlags(command: Command): Command {
   return command
     .option("--allow-widen", "accept what got worse, for the given reason")
     .option("--allow-drop", "the same as --allow-widen")
-    .option("--reason <text>", "why; it is recorded in the baseline");
+    .option("--reason <text>", "why; it is recorded in the baseline", (text) => text.trim().replace(/\s+/g, " "));
 }
 
 /** Refuses flags that make no sense together. */
@@ -84,7 +84,11 @@ export function checkFlags(flags: Flags): void {
   const stored = Number(flags.rev !== undefined) + Number(flags.staged === true);
   const problems: [boolean | undefined, string][] = [
     [widens && !flags.update, "--allow-widen goes with --update"],
-    [widens && !flags.reason?.trim(), '--allow-widen needs --reason "…", which is recorded in the baseline'],
+    [
+      // The suggested command, pasted as it stands, gives no reason.
+      widens && !/[\p{L}\p{N}]/u.test(flags.reason ?? ""),
+      "--allow-widen needs --reason with some words, which are recorded in the baseline",
+    ],
     [!widens && flags.reason !== undefined, "--reason goes with --update --allow-widen"],
     [
       flags.update && (flags.strict || flags.frozen || flags.widen === false),

@@ -3,7 +3,7 @@ import { groupBy } from "../groups.ts";
 import { presentHistory } from "../history/exhibits.ts";
 import { readHistories } from "../history/history.ts";
 import { byCodePoint } from "../json.ts";
-import type { Bars, Exhibit, Ledger } from "../report/exhibits.ts";
+import type { Bars, Ledger } from "../report/exhibits.ts";
 import type { Chapter } from "../report/html/page.ts";
 import type { ReportedFinding, Report } from "../report/report.ts";
 import { rangeText } from "../report/text.ts";
@@ -21,29 +21,25 @@ function bars(title: string, names: string[]): Bars {
   return { kind: "bars", title, bars: [...all, others] };
 }
 
-/** Each file's folder, cut to the first depth at which no one folder hides most of the debt. */
-function foldersOf(files: string[]): string[] {
-  const paths = files.map((file) => file.split("/").slice(0, -1));
-  for (let depth = 1; ; depth++) {
-    const folders = paths.map((path) => `${path.length > 0 ? path.slice(0, depth).join("/") : "."}/`);
-    const isSpread = [...groupBy(folders, (folder) => folder).values()].every(
-      ({ length }) => length * 2 <= files.length,
-    );
-    if (isSpread || paths.every(({ length }) => length <= depth)) return folders;
-  }
+/** Each file's outermost folder. One that holds more than `most` of them gives way to its subfolders. */
+function foldersOf(files: string[], most: number, within = ""): string[] {
+  const groups = groupBy(files, (file) => file.slice(0, file.indexOf("/", within.length) + 1) || within);
+  return [...groups].flatMap(([folder, same]) =>
+    folder !== within && same.length > most ? foldersOf(same, most, folder) : same.map(() => folder || "./"),
+  );
 }
 
-function debtBars(debt: ReportedFinding[]): Exhibit[] {
+function debtBars(debt: ReportedFinding[]): Bars[] {
   const [rules, files] = [debt.map(({ rule }) => rule), debt.map(({ file }) => file)];
-  return debt.length > 0 ? [bars("Debt by rule", rules), bars("Debt by folder", foldersOf(files))] : [];
+  return [bars("Debt by rule", rules), bars("Debt by folder", foldersOf(files, files.length / 3))];
 }
 
-function debtLedger(debt: ReportedFinding[]): Exhibit[] {
+function debtLedger(debt: ReportedFinding[]): Ledger {
   const rows: Ledger["rows"] = debt.map((finding) => ({
     badge: { text: finding.rule, tone: "neutral" },
     cells: [rangeText(finding), finding.message],
   }));
-  return debt.length > 0 ? [{ kind: "ledger", title: "All debt", columns: ["Rule", "Where", "What"], rows }] : [];
+  return { kind: "ledger", title: "All debt", columns: ["Rule", "Where", "What"], rows };
 }
 
 /** The verdict does not hang on the past, so a history that git cannot give is only mentioned. */
@@ -51,7 +47,7 @@ function pastOf({ gate, session: { repo, tree } }: GateRun): Omit<Chapter, "name
   try {
     const [history] = readHistories(repo, [gate], { revision: tree.revision });
     const hasStory = history && (history.versions.length > 1 || history.widenings.length > 0);
-    return hasStory ? presentHistory(history) : { notes: [], exhibits: [] };
+    return hasStory ? presentHistory(history) : { notes: history?.notes ?? [], exhibits: [] };
   } catch (error) {
     return { notes: [`The history is left out: ${causeOf(error)}`], exhibits: [] };
   }
@@ -63,6 +59,6 @@ export async function illustrated(report: Report, run: GateRun): Promise<Report>
   const debt = report.findings.filter(({ rule }) => owed.has(rule));
   const own = (await (await run.measurement()).exhibits?.()) ?? [];
   const past = pastOf(run);
-  const exhibits = [...debtBars(debt), ...own, ...past.exhibits, ...debtLedger(debt)];
+  const exhibits = [...debtBars(debt), ...own, ...past.exhibits, debtLedger(debt)];
   return { ...report, notes: [...report.notes, ...past.notes], exhibits };
 }

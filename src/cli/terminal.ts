@@ -1,4 +1,4 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, fstatSync, writeFileSync } from "node:fs";
 import { messageOf, PawlError } from "../errors.ts";
 import { FORMATS, renderJson, type Format } from "../report/formats.ts";
 import type { Answer } from "../gate.ts";
@@ -24,10 +24,27 @@ function appendSummary(path: string, summary: string): void {
   }
 }
 
+/** A reader that stops early leaves the verdict as it is. Any other failure to print is not a pass. */
+function failToPrint(error: unknown): void {
+  if ((error as NodeJS.ErrnoException).code === "EPIPE") return;
+  process.exitCode = EXIT_CODES["not-measured"];
+  process.stderr.write(`pawl: cannot write the results: ${messageOf(error)}\n`);
+}
+
+function print(text: string): void {
+  try {
+    // To a file, the stream makes one write and ignores what did not fit.
+    if (fstatSync(process.stdout.fd).isFile()) writeFileSync(process.stdout.fd, text);
+    else process.stdout.write(text);
+  } catch (error) {
+    failToPrint(error);
+  }
+}
+
 function write({ stdout, stderr, summary }: Rendered): void {
   if (summary && process.env.GITHUB_STEP_SUMMARY) appendSummary(process.env.GITHUB_STEP_SUMMARY, summary);
   showProgress("");
-  if (stdout) process.stdout.write(stdout);
+  if (stdout) print(stdout);
   if (stderr) process.stderr.write(stderr);
 }
 
@@ -50,13 +67,9 @@ export function printAnswer({ data, lines, page }: Answer, format: Format): void
   else throw new PawlError("usage", `this command prints text${page ? ", html" : ""} or json, not ${format}`);
 }
 
-/** A reader that stops early leaves the verdict as it is. Any other failure to print is not a pass. */
+/** Keeps a failure to print from ending the process. */
 export function guardOutput(): void {
   // With nowhere left to complain, the exit code must still be the verdict's.
   process.stderr.on("error", () => {});
-  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code === "EPIPE") return;
-    process.exitCode = EXIT_CODES["not-measured"];
-    process.stderr.write(`pawl: cannot write the results: ${error.message}\n`);
-  });
+  process.stdout.on("error", failToPrint);
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../groups.ts";
 import { byCodePoint } from "../json.ts";
 import { isSettingWidening, type Widening } from "../ratchet/model.ts";
-import type { Chart, Exhibit, Ledger, Series } from "../report/exhibits.ts";
+import { extremesOf, type Chart, type Ledger, type Series } from "../report/exhibits.ts";
 import type { Chapter } from "../report/html/page.ts";
 import { changeText, valueText } from "../report/text.ts";
 import type { Acceptance, History, Version } from "./history.ts";
@@ -15,8 +15,14 @@ function debtSeries(versions: Version[]): Series[] {
   return each.length === 1 ? each : [{ name: "all rules", values: total }, ...each];
 }
 
-/** Debt is one chart, and the levels of each unit are another. */
-export function chartsOf({ versions }: History): Chart[] {
+/** How far a series has ranged. A chart draws only its first few. */
+function spreadOf({ values }: Series): number {
+  const [low, high] = extremesOf(values);
+  return high - low;
+}
+
+/** Debt is one chart, unless there never was any, and the levels of each scale are another. */
+function chartsOf({ versions }: History): Chart[] {
   const dates = versions.map(({ date }) => date);
   const marks = versions.flatMap(({ reasons }, at) => (reasons.length > 0 ? [{ at, text: reasons.join("; ") }] : []));
   const points = versions.flatMap(({ levels }, at) => levels.map((level) => ({ ...level, at })));
@@ -26,11 +32,12 @@ export function chartsOf({ versions }: History): Chart[] {
       for (const { at, value } of own) values[at] = value;
       return { name, values };
     });
+    series.sort((a, b) => spreadOf(b) - spreadOf(a));
     return { kind: "chart", title: `${title} over time`, unit: same[0]!.unit ?? "", dates, marks, series };
   });
-  const hasDebt = versions.some(({ debt, levels }) => Object.keys(debt).length > 0 || levels.length === 0);
-  const debt: Chart = { kind: "chart", title: "Debt over time", unit: "", dates, marks, series: debtSeries(versions) };
-  return hasDebt ? [debt, ...charts] : charts;
+  if (versions.every(({ debt }) => Object.keys(debt).length === 0)) return charts;
+  const series = debtSeries(versions);
+  return [{ kind: "chart", title: "Debt over time", unit: "", fromZero: true, dates, marks, series }, ...charts];
 }
 
 /** What one record accepted. */
@@ -60,9 +67,15 @@ function wideningLedger(widenings: Acceptance[]): Ledger {
   return { kind: "ledger", title: "Widenings, newest first", columns: ["Author", "Date", "Commit", "Reason"], rows };
 }
 
+/** A gate's charts, and what they leave unsaid. */
+export function chartedOf(history: History): { charts: Chart[]; notes: string[] } {
+  const charts = chartsOf(history);
+  const isClean = charts.length === 0 && history.versions.length > 0;
+  return { charts, notes: isClean ? ["No version holds any debt.", ...history.notes] : history.notes };
+}
+
 /** A gate's history as a page shows it. */
 export function presentHistory(history: History): Chapter {
-  const { gate, notes, widenings } = history;
-  const exhibits: Exhibit[] = chartsOf(history);
-  return { name: gate, notes, exhibits: widenings.length > 0 ? [...exhibits, wideningLedger(widenings)] : exhibits };
+  const { charts, notes } = chartedOf(history);
+  return { name: history.gate, notes, exhibits: [...charts, wideningLedger(history.widenings)] };
 }

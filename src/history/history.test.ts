@@ -94,6 +94,10 @@ test("floors are shares, and not debt", () => {
   ]);
 });
 
+test("a baseline that never held debt has no chart", () => {
+  expect(initialised({ "a.ts": "run();\n" }).run("pawl history").stdout).toMatch(/\n\nNo version holds any debt.\n$/);
+});
+
 test("with nothing to read it is exit 2, and says why", () => {
   const fresh = project({ "a.ts": "run();\n" });
   expect(fresh.json("pawl history")).toMatchObject({ code: 2, error: "no commit holds a baseline yet" });

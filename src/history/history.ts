@@ -5,6 +5,7 @@ import { groupBy } from "../groups.ts";
 import { canonical } from "../json.ts";
 import { isSettingWidening, type Widening } from "../ratchet/model.ts";
 import { baselinePath } from "../ratchet/store.ts";
+import type { Cache } from "../repo/cache.ts";
 import type { Git } from "../repo/git.ts";
 import type { Repo } from "../repo/repo.ts";
 import { commitOf, STAGED } from "../repo/tree.ts";
@@ -117,14 +118,14 @@ function trackedPath({ root, top, prefix }: Repo, gate: string): string {
   return target.startsWith("../") || isAbsolute(target) ? prefix + baselinePath(gate) : target;
 }
 
-function historyOf(gate: Gate, git: Git, repo: Repo, head: string, last: number): History[] {
-  const path = trackedPath(repo, gate.name);
-  const steps = versionsOf(git, head, path, last + 1);
-  if (steps.length === 0) return [];
+function historyOf(gate: Gate, git: Git, cache: Cache, head: string, all: Edit[], last: number): History[] {
+  if (all.length === 0) return [];
+  const { path } = all.at(-1)!;
+  const steps = all.slice(-last - 1);
   const cut = steps.length > last ? steps[0] : undefined;
   const edits = editsOf(git, head, cut?.commit, steps);
   const blobs = [...steps, ...edits].flatMap(({ blob, earlier }) => [blob ?? [], earlier].flat());
-  const summaries = summariesOf(blobs, gate, git, repo.cache);
+  const summaries = summariesOf(blobs, gate, git, cache);
   const isShallow =
     edits.some(({ parents }) => parents === 0) && git.line(["rev-parse", "--is-shallow-repository"]) === "true";
   const start =
@@ -142,5 +143,7 @@ function historyOf(gate: Gate, git: Git, repo: Repo, head: string, last: number)
 export function readHistories(repo: Repo, gates: Gate[], { revision, last = USUAL_REACH }: Reach): History[] {
   const { git } = repo;
   const head = git && commitOf(git, revision === undefined || revision === STAGED ? "HEAD" : revision);
-  return git && head ? gates.flatMap((gate) => historyOf(gate, git, repo, head, last)) : [];
+  if (!git || !head) return [];
+  const paths = gates.map(({ name }) => trackedPath(repo, name));
+  return versionsOf(git, head, paths).flatMap((all, at) => historyOf(gates[at]!, git, repo.cache, head, all, last));
 }

@@ -1,7 +1,7 @@
-import { figureText, type Chart } from "../report/exhibits.ts";
+import { extremesOf, figureText, type Chart } from "../report/exhibits.ts";
 import { alignedLines } from "../report/text.ts";
 import { plural } from "../text.ts";
-import { chartsOf, originOf, recordText } from "./exhibits.ts";
+import { chartedOf, originOf, recordText } from "./exhibits.ts";
 import type { Acceptance, History } from "./history.ts";
 
 const BLOCKS = "▁▂▃▄▅▆▇█";
@@ -15,8 +15,7 @@ function sparkline(values: (number | null)[]): string {
     { length: width },
     (_, at) => values[Math.round((at * (values.length - 1)) / Math.max(width - 1, 1))]!,
   );
-  const known = picked.filter((value) => value !== null);
-  const [low, high] = [Math.min(...known), Math.max(...known)];
+  const [low, high] = extremesOf(values);
   const block = (value: number): string =>
     BLOCKS[Math.round(((value - low) / (high - low || 1)) * (BLOCKS.length - 1))]!;
   return picked.map((value) => (value === null ? " " : block(value))).join("");
@@ -41,7 +40,8 @@ function acceptanceLines(each: Acceptance): string[] {
 
 /** A gate's history as a terminal shows it. */
 export function historyLines(history: History): string[] {
-  const { gate, versions, widenings, notes } = history;
+  const { gate, versions, widenings } = history;
+  const { charts, notes } = chartedOf(history);
   const days = [...new Set([versions[0], versions.at(-1)].flatMap((version) => version?.date.slice(0, 10) ?? []))];
   const counts = [
     plural(versions.length, "version"),
@@ -50,7 +50,7 @@ export function historyLines(history: History): string[] {
   ];
   return [
     `${gate}: ${counts.join(", ")}`,
-    ...chartsOf(history).flatMap(chartLines),
+    ...charts.flatMap(chartLines),
     ...(widenings.length > 0 ? ["", ...widenings.flatMap(acceptanceLines)] : []),
     ...(notes.length > 0 ? ["", ...notes] : []),
   ];

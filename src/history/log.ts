@@ -56,11 +56,14 @@ function formerPath(git: Git, { commit, parents, path, earlier }: Edit): string 
   return fields.find((_, at) => at % 3 === 1 && fields[at + 1] === path);
 }
 
-/** The newest versions of a file on a commit's own line, oldest first and across moves. A merged branch is one step. */
-export function versionsOf(git: Git, head: string, path: string, most: number): Edit[] {
-  const own = edits(git, ["--first-parent", "--diff-merges=first-parent", `--max-count=${most}`, head], [path]);
-  const former = own.length > 0 && own.length < most ? formerPath(git, own[0]!) : undefined;
-  return former === undefined ? own : [...versionsOf(git, `${own[0]!.commit}^`, former, most - own.length), ...own];
+/** The versions of each file on a commit's own line, oldest first and across moves. A merged branch is one step. */
+export function versionsOf(git: Git, head: string, paths: string[]): Edit[][] {
+  const all = edits(git, ["--first-parent", "--diff-merges=first-parent", head], paths);
+  return paths.map((path) => {
+    const own = all.filter((edit) => edit.path === path);
+    const former = own[0] && formerPath(git, own[0]);
+    return former === undefined ? own : [...versionsOf(git, `${own[0]!.commit}^`, [former]).flat(), ...own];
+  });
 }
 
 /**

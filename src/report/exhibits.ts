@@ -71,6 +71,8 @@ export interface Chart {
   kind: "chart";
   title: string;
   unit: string;
+  /** Otherwise the scale is that of the values, so that a small change in a large figure shows. */
+  fromZero?: boolean;
   dates: string[];
   series: Series[];
   marks: { at: number; text: string }[];
@@ -78,6 +80,12 @@ export interface Chart {
 
 /** Something that only a page can show. */
 export type Exhibit = Ledger | Matrix | Listing | Swatches | Bars | Chart;
+
+/** The least and the greatest of a series' values. */
+export function extremesOf(values: Series["values"]): [number, number] {
+  const known = values.filter((value) => value !== null);
+  return [known.reduce((a, b) => Math.min(a, b)), known.reduce((a, b) => Math.max(a, b))];
+}
 
 /** A figure of a chart, as a person reads it. */
 export function figureText(value: number | null | undefined, unit: string): string {

@@ -19,7 +19,8 @@ export const FORMATS = {
   sarif: (outcome, { prefix }) => renderJson(sarifOf(outcome, prefix)),
   github: renderGitHub,
   markdown: (outcome) => ({ stdout: markdownOf(outcome), stderr: "" }),
-  html: (outcome) => ({ stdout: outcomePage(outcome), stderr: "" }),
+  // A page goes to a file, so the terminal still says why something was not measured.
+  html: (outcome, surroundings) => ({ ...renderText(outcome, surroundings), stdout: outcomePage(outcome) }),
 } satisfies Record<string, (outcome: Outcome, surroundings: Surroundings) => Rendered>;
 
 export type Format = keyof typeof FORMATS;

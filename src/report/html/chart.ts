@@ -1,4 +1,4 @@
-import { figureText, type Chart, type Series } from "../exhibits.ts";
+import { extremesOf, figureText, type Chart, type Series } from "../exhibits.ts";
 import { table } from "./lists.ts";
 import { markup, type Markup } from "./markup.ts";
 
@@ -23,11 +23,9 @@ function steps({ values }: Series, places: number[], low: number, high: number):
   return parts.join("");
 }
 
-function rangeOf({ unit }: Chart, drawn: Series[]): [number, number] {
-  const values = drawn.flatMap((series) => series.values.filter((value) => value !== null));
-  const [low, high] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
-  if (unit === "%") return [Math.min(90, Math.floor(low / 10) * 10), 100];
-  return [Math.min(low, 0), high > 0 ? high : 1];
+function rangeOf({ fromZero }: Chart, drawn: Series[]): [number, number] {
+  const [low, high] = extremesOf(drawn.flatMap(({ values }) => values));
+  return fromZero || low === high ? [Math.min(low, 0), high > 0 ? high : 1] : [low, high];
 }
 
 function legend(chart: Chart): Markup {
@@ -50,9 +48,9 @@ export function drawChart(chart: Chart): Markup {
     (series, at) => markup`<path class="line line${at}" d="${steps(series, places, low, high)}"/>`,
   );
   const rules = marks.map(
-    ({ at, text }) => markup`<path class="mark" d="M${places[at]} 0V100"><title>${text}</title></path>`,
+    ({ at, text }) => markup`<path class="mark" d="M${places[at]} 102v7"><title>${text}</title></path>`,
   );
-  const note = marks.length > 0 && markup`<span>A dotted upright is a widening</span>`;
+  const note = marks.length > 0 && markup`<span>Ticks are widenings</span>`;
   return markup`<div class="chart"><div class="y"><span>${figureText(high, unit)}</span><span>${figureText(low, unit)}</span></div>
 <svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label="${title}; the table below has its figures">${rules}${lines.toReversed()}</svg>
 <div class="x"><span>${dates[0]!.slice(0, 10)}</span>${note}<span>${dates.at(-1)!.slice(0, 10)}</span></div></div>${legend(chart)}`;

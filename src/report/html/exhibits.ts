@@ -48,7 +48,7 @@ function drawListing({ title, files }: Listing): Markup {
       const kinds = [isMarked && "marked ", at > 0 && lines[at - 1]![0] < number - 1 && "gap"];
       return markup`<div class="${kinds}"><b>${number}</b>${isMarked ? markup`<mark>${text}</mark>` : text} </div>`;
     });
-    return markup`<details${index === 0 && " open"}><summary><code>${file}</code> ${summary}</summary><div class="source" tabindex="0">${drawn}</div></details>\n`;
+    return markup`<details${index === 0 && " open"}><summary><code>${file}</code> ${summary}</summary><div class="source">${drawn}</div></details>\n`;
   });
   return filterable(title, items, [], (first) => markup`<div data-items>${first}</div>`);
 }
@@ -76,24 +76,27 @@ function drawSwatches({ title, samples }: Swatches): Markup {
   );
 }
 
-function bodyOf(exhibit: Exhibit): Markup {
+function bodyOf(exhibit: Exhibit): Markup | false {
   switch (exhibit.kind) {
     case "ledger":
-      return drawLedger(exhibit);
+      return exhibit.rows.length > 0 && drawLedger(exhibit);
     case "bars":
-      return drawBars(exhibit);
+      return exhibit.bars.length > 0 && drawBars(exhibit);
     case "matrix":
       return drawMatrix(exhibit);
     case "listing":
-      return drawListing(exhibit);
+      return exhibit.files.length > 0 && drawListing(exhibit);
     case "swatches":
-      return drawSwatches(exhibit);
+      return exhibit.samples.length > 0 && drawSwatches(exhibit);
     case "chart":
       return drawChart(exhibit);
   }
 }
 
-/** An exhibit under its title. */
-export function drawExhibit(exhibit: Exhibit): Markup {
-  return markup`<section class="${exhibit.kind === "bars" && "half"}"><h3>${exhibit.title}</h3>${bodyOf(exhibit)}</section>\n`;
+/** An exhibit under its title, unless its list is empty. */
+export function drawExhibit(exhibit: Exhibit): Content {
+  const body = bodyOf(exhibit);
+  return (
+    body && markup`<section class="${exhibit.kind === "bars" && "half"}"><h3>${exhibit.title}</h3>${body}</section>\n`
+  );
 }

@@ -25,8 +25,13 @@ export function enableFilters(): void {
     };
     more.hidden = items.length <= limit;
     more.addEventListener("click", () => {
+      const shown = limit;
       limit *= 2;
       draw();
+      // The button is now far below, or gone, so a keyboard goes on from the first new item.
+      const next = holder.children[shown] as HTMLElement;
+      next.tabIndex = -1;
+      next.focus();
     });
     list.addEventListener("input", () => {
       limit = pageSize;

@@ -17,7 +17,7 @@ function choices(title: string, badges: Badge[]): Content {
   const options = groups.map(([text, same]) => markup`<option value="${text}">${text} (${same.length})</option>`);
   return (
     groups.length > 1 &&
-    markup`<select aria-label="Show only, in ${title}"><option value="">All</option>${options}</select>`
+    markup`<select autocomplete="off" aria-label="Show only, in ${title}"><option value="">All</option>${options}</select>`
   );
 }
 
@@ -34,7 +34,7 @@ export function filterable(
   if (items.length < FEWEST_TO_FILTER) return frame(items);
   const shown = Math.min(items.length, PAGE_SIZE);
   return markup`<div data-list="${PAGE_SIZE}"><div class="controls">
-<input type="search" placeholder="Filter" aria-label="Filter ${title}">${choices(title, badges)}
+<input type="search" autocomplete="off" placeholder="Filter" aria-label="Filter ${title}">${choices(title, badges)}
 <output>${shown} of ${items.length}</output></div>
 ${frame(items.slice(0, shown))}<template>${items.slice(shown)}</template>
 <button type="button" hidden>Show more</button></div>`;

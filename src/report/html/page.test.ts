@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { launchChromium } from "../../../gates/contrast-sweep/chromium.ts";
-import { floored } from "../../../test/coverage-samples.ts";
+import { floored, share } from "../../../test/coverage-samples.ts";
 import { initialised, project } from "../../../test/project.ts";
 import { complex } from "../../../test/samples.ts";
 import { emptyReport } from "../report.ts";
@@ -50,6 +50,26 @@ test("a broken check shows what moved first, then its debt and who accepted it",
   expect(await history.page.locator(".chart .mark").count()).toBe(1);
 });
 
+test("only a folder that holds much of the debt is split, and a list with nothing in it is left out", async () => {
+  const files = [..."123456"].map((at) => `src/ui/${at}.ts`).concat("src/api/x/1.ts", "src/api/y/2.ts", "main.ts");
+  const repo = project(Object.fromEntries(files.map((file) => [file, "// FIXME soon\n"])));
+  const { page } = await opened(repo.run("repolint --format html").stdout);
+  expect(await words(section(page, "by folder").locator("dl"))).toEqual(["src/ui/ 6 src/api/ 2 ./ 1"]);
+  expect(await page.innerText("nav")).toContain("9 changes block");
+  const exhibits = [{ kind: "swatches", title: "Contrast", samples: [] }];
+  const clean = await opened(outcomePage({ ...emptyReport("gate", "held"), exhibits }));
+  expect(await clean.page.locator("section").count()).toBe(0);
+});
+
+test("a chart of levels draws those that moved, on their own scale", async () => {
+  const names = [..."abcdefg"];
+  const repo = floored(Object.fromEntries(names.map((name) => [`${name}/a.js`, share(6, 10)])));
+  repo.edit("coverage/lcov.info", (text) => text.replace(/(SF:g[^]*DA:7),0/, "$1,1")).run("pawl update");
+  repo.commit();
+  const { page } = await opened(repo.run("pawl history --format html").stdout);
+  expect(await words(page.locator("tr:has(.line0), .y"))).toEqual(["70% 60%", "g lines 60% 70%"]);
+});
+
 test("uncovered lines are marked in their source, and a private word in one stays hidden", async () => {
   const repo = floored({ "src/a.js": "xxxxx--xxxxx" });
   repo.write({
@@ -65,7 +85,8 @@ test("uncovered lines are marked in their source, and a private word in one stay
 });
 
 test("a run that measured nothing is a page too, and does not say that nothing moved", async () => {
-  const { code, stdout } = project().run("pawl check --format html");
+  const { code, stdout, stderr } = project().run("pawl check --format html");
+  expect(stderr).toContain("there is no pawl.json");
   const { page } = await opened(stdout);
   expect([code, await page.title()]).toEqual([2, "Pawl: not measured"]);
   expect(await page.innerText("main")).toMatch(/there is no pawl.json[^]*Nothing was judged/);
@@ -123,6 +144,8 @@ test("of 10,000 rows only a few are drawn, and the filters reach them all, close
   await page.getByRole("combobox").selectOption("MUTATION");
   await page.getByRole("button").click();
   expect(await shown()).toEqual([50, "50 of 100"]);
+  await page.keyboard.press("Tab");
+  expect(await words(page.locator("tr:focus-within"))).toEqual(["MUTATION File2500.tsx Details (1)"]);
   await page.getByRole("searchbox").fill("/9900/ post");
   expect(await words(page.locator("tbody tr"))).toEqual(["MUTATION File9900.tsx Details (1)"]);
   expect([await page.getByRole("button").count(), trouble]).toEqual([0, []]);

@@ -1,3 +1,4 @@
+import { plural } from "../../text.ts";
 import type { Exhibit, Ledger, Tone } from "../exhibits.ts";
 import { reportsIn, type Moved, type Outcome, type Report, type Status } from "../report.ts";
 import { countsText, rangeText, STATUS_WORDS } from "../text.ts";
@@ -48,7 +49,7 @@ function movedLedger(title: string, moved: Moved[]): Content {
     cells: [rangeText({ ...place, message }), rule, reason === undefined ? message : `${message}. Reason: ${reason}`],
     steps: related,
   }));
-  return rows.length > 0 && drawExhibit({ kind: "ledger", title, columns: ["Change", "Where", "Rule", "What"], rows });
+  return drawExhibit({ kind: "ledger", title, columns: ["Change", "Where", "Rule", "What"], rows });
 }
 
 function whatMoved({ gate, error, since, widened, heading, next }: Report): Content {
@@ -66,7 +67,9 @@ function whatMoved({ gate, error, since, widened, heading, next }: Report): Cont
 }
 
 function chapter({ name, notes, exhibits }: Chapter, status?: Markup, first?: Content): Markup {
-  return markup`<h2 id="${name}">${name} ${status}</h2>${paragraphs(notes)}<div class="chapter">${first}${exhibits.map(drawExhibit)}</div>\n`;
+  const sections = markup`${first}${exhibits.map(drawExhibit)}`;
+  const said = notes.length > 0 || sections.source ? notes : ["Nothing to show."];
+  return markup`<h2 id="${name}">${name} ${status}</h2>${paragraphs(said)}<div class="chapter">${sections}</div>\n`;
 }
 
 function gateChapter(report: Report): Markup {
@@ -79,8 +82,10 @@ function gateChapter(report: Report): Markup {
 }
 
 function card(report: Report): Markup {
-  const { gate, status, revision } = report;
-  return markup`<a href="#${gate}"><strong>${gate}</strong> ${statusBadge(status)}<span>${countsText(report)}${revision && ` at ${revision}`}</span></a>`;
+  const { gate, status, revision, since } = report;
+  const blocking = since.filter(({ blocks }) => blocks).length;
+  const blocks = blocking > 0 && markup`<span>${plural(blocking, "change blocks", "changes block")}</span>`;
+  return markup`<a href="#${gate}"><strong>${gate}</strong> ${statusBadge(status)}${blocks}<span>${countsText(report)}${revision && ` at ${revision}`}</span></a>`;
 }
 
 /** One page that needs nothing else: what moved, and then each gate's exhibits. */

@@ -19,7 +19,7 @@ nav{display:grid;gap:10px;grid-template-columns:repeat(auto-fill,minmax(min(100%
 .card>*+*{margin-top:10px}
 nav a,.chapter>*{min-width:0;padding:14px;border:1px solid var(--rule);border-radius:10px;background:var(--card)}
 nav a{color:inherit;text-decoration:none}nav a:hover{border-color:var(--accent)}
-nav a>span:last-child{display:block;margin-top:4px;color:var(--soft);font-size:13px}
+nav a>span:not(.badge){display:block;margin-top:4px;color:var(--soft);font-size:13px}
 .chapter{display:grid;gap:12px;grid-template-columns:1fr 1fr}.chapter>*{grid-column:1/-1}
 .badge{display:inline-block;padding:1px 8px;border-radius:6px;background:var(--tint);font-size:13px;font-weight:600;
 width:max-content;max-width:26ch}
@@ -48,14 +48,15 @@ figure{display:flex;align-items:center;gap:10px;margin:6px 0}figure svg{flex:non
 .source b{display:inline-block;width:58px;margin-left:-58px;padding-right:12px;color:var(--soft);font-weight:400;text-align:right;user-select:none}
 .source .marked{background:var(--bad-tint)}.marked b{border-left:3px solid var(--bad)}mark{background:none;color:inherit}
 .source .gap{margin-top:6px;border-top:1px dashed var(--rule)}
-.chart{display:grid;grid-template-columns:max-content 1fr;gap:4px 8px;margin-bottom:8px}
+.chart{display:grid;grid-template-columns:max-content 1fr;gap:18px 8px;margin:16px 0 8px}
 .chart>svg{width:100%;height:170px;overflow:visible;border:solid var(--rule);border-width:0 0 1px 1px}
-.x,.y{display:flex;justify-content:space-between;gap:12px}.y{flex-direction:column;text-align:right}.x{grid-column:2;overflow-wrap:normal}
+.x,.y{display:flex;justify-content:space-between;gap:12px}.y{flex-direction:column;margin:-9px 0;text-align:right}
+.x{grid-column:2;text-align:center}.x>:is(:first-child,:last-child){flex:none}
 .line,.mark{fill:none;stroke:var(--accent);stroke-width:2;vector-effect:non-scaling-stroke}.line0{stroke-width:3}
 .line1{stroke:var(--line1)}.line2{stroke:var(--line2);stroke-dasharray:8 3}.line3{stroke:var(--line3);stroke-dasharray:3 3}
 .line4{stroke:var(--line4);stroke-dasharray:12 3 2 3}.line5{stroke:var(--line5);stroke-dasharray:6 6}
-.mark{stroke:var(--soft);stroke-dasharray:1 4}.key{width:28px;height:12px;margin-right:8px}
+.mark{stroke:var(--bad)}.key{width:28px;height:12px;margin-right:8px}
 @media(min-width:761px){.chapter>.half{grid-column:auto}.ledger td:last-child{min-width:32%}}
 @media(max-width:760px){.ledger thead{display:none}.ledger,.ledger tbody,.ledger tr{display:block}.ledger tr{padding:8px 0}
-.ledger td{display:inline;padding-right:6px;overflow-wrap:anywhere!important}.ledger td:last-child{display:block}}
+.ledger td{display:inline-block;padding:0 6px 0 0;overflow-wrap:anywhere!important}.ledger td:last-child{display:block}}
 `;
