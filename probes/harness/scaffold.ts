@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { messageOf, PawlError } from "../../src/errors.ts";
+import { createFile } from "../../src/repo/create.ts";
 
 const TEMPLATE = `import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -39,7 +40,7 @@ export function scaffold(name: string, root = "."): string {
   const path = isAbsolute(file) ? file : join(root, file);
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, TEMPLATE, { flag: "wx" });
+    createFile(path, TEMPLATE);
   } catch (error) {
     throw new PawlError("usage", `cannot create ${path}: ${messageOf(error)}`);
   }
