@@ -57,10 +57,10 @@ test("the report has the documented shape", () => {
   expect({ ...repo.json("pawl repolint"), next: [] }).toEqual({ ...repo.json("repolint"), next: [] });
 });
 
-test("the command that a red gate prints works as printed", () => {
+test("the command that a red gate prints works once it has a reason", () => {
   const repo = start().write({ "src/it's new.ts": "// FIXME\n" });
   const { command } = repo.json(["repolint", "--only", "it's new.ts"], { cwd: "src" }).next[0];
-  expect(repo.exec("sh", ["-c", command], { cwd: "src" }).code).toBe(0);
+  expect(repo.exec("sh", ["-c", command.replace("…", "urgent")], { cwd: "src" }).code).toBe(0);
   expect(repo.baseline().widenings).toMatchObject([{ file: "src/it's new.ts" }]);
 });
 
@@ -238,6 +238,18 @@ test.runIf(process.platform === "linux")("nor are results of which only the star
   const words = ["-c", 'ulimit -f 2; "$@" > page.html', "sh", process.execPath, script("repolint"), "--format=html"];
   const { code, stderr } = initialised({ "a.ts": "run();\n" }).exec("sh", words);
   expect([code, stderr]).toEqual([2, expect.stringMatching(/^pawl: cannot write the results: EFBIG.*\n$/)]);
+});
+
+test.runIf(process.platform === "linux")("a config that does not fit leaves nothing in the way of the next try", () => {
+  const repo = project({ "a.ts": "run();\n" });
+  const { code, stderr } = repo.exec("sh", ["-c", 'ulimit -f 0; "$@"', "sh", process.execPath, script("pawl"), "init"]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining("cannot write pawl.json: EFBIG")]);
+  expect(repo.run("pawl init").code).toBe(0);
+});
+
+test("a shard's report that PowerShell wrote is refused by its encoding", () => {
+  const repo = project({ "1.json": Buffer.from("\ufeff{}", "utf16le") });
+  expect(repo.json("pawl merge-reports 1.json").error).toContain("not UTF-8");
 });
 
 test("a reason of several lines is recorded as one", () => {

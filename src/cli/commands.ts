@@ -121,7 +121,7 @@ export function definePawl(root: Command, program: Program): void {
     .description("prove that each rule can fail, by planting a fault for it")
     .action(async (names: string[], flags: Flags) => (await chores()).selfcheckAction(program, names, flags));
   withJudgingFlags(withCheckFlags(withWideningFlags(root.command("merge-reports <reports...>"))))
-    .description("join the JSON reports of a probe's shards, given as files or folders, and judge them once")
+    .description("join the JSON reports of a gate's shards, given as files or folders, and judge them once")
     .option("--update", UPDATE)
     .action(async (paths: string[], flags: Flags) =>
       (await import("./merge-reports.ts")).mergeReportsAction(program, paths, flags),

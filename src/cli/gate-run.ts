@@ -2,11 +2,12 @@ import { PawlError } from "../errors.ts";
 import type { Gate, Measurement } from "../gate.ts";
 import type { JsonObject } from "../json.ts";
 import { parseBaseline } from "../ratchet/format.ts";
-import type { Baseline } from "../ratchet/model.ts";
+import { ruleOf, type Baseline, type Key, type Rule } from "../ratchet/model.ts";
 import { checkValues, review, type Policy, type Reading, type Review } from "../ratchet/review.ts";
 import { baselinePath } from "../ratchet/store.ts";
 import { CONFIG_FILE } from "../repo/repo.ts";
 import { emptyReport, type Report, type Status } from "../report/report.ts";
+import { plural } from "../text.ts";
 import { byPlace, describeFinding } from "./describe.ts";
 import type { Selection } from "./narrowing.ts";
 import type { Session } from "./session.ts";
@@ -47,6 +48,13 @@ export function readStored({ tree, view, listings }: Session, gate: string, know
   if (baseline && baseline.gate !== gate)
     throw new PawlError("baseline", `${source} is the baseline of ${baseline.gate}`);
   return { text, baseline };
+}
+
+/** A level, such as a floor, is reported even when all is well, so it is not counted as a finding. */
+function tallyOf(findings: Key[], rules: Rule[]): string | undefined {
+  const levels = findings.filter((finding) => ruleOf(finding, rules)?.kind === "level").length;
+  const others = findings.length > levels ? `, ${plural(findings.length - levels, "finding")}` : "";
+  return levels > 0 ? plural(levels, "level") + others : undefined;
 }
 
 /** One gate, measured once, for a check, an update or a listing. */
@@ -121,8 +129,13 @@ export class GateRun {
         ? [`A revision cannot answer these rules, so they were not judged: ${unanswered.join(", ")}.`]
         : [];
     const { revision } = this.session.tree;
-    const report = { ...emptyReport(this.gate.name, status), examined, tally, details, tables, findings: shown, notes };
-    return { ...report, revision: revision?.slice(0, 7), base: this.session.base?.tree.revision };
+    const report = { ...emptyReport(this.gate.name, status), examined, details, tables, findings: shown, notes };
+    return {
+      ...report,
+      tally: tally ?? tallyOf(shown, this.policy.rules),
+      revision: revision?.slice(0, 7),
+      base: this.session.base?.tree.revision,
+    };
   }
 
   /** Measures this session, or another, under recorded settings. */

@@ -1,7 +1,8 @@
-import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { PawlError } from "../errors.ts";
 import type { Answer } from "../gate.ts";
+import { createFile } from "../repo/create.ts";
 import type { Git } from "../repo/git.ts";
 import type { Repo } from "../repo/repo.ts";
 import { gitFor } from "../repo/tree.ts";
@@ -44,10 +45,7 @@ function installHook(repo: Repo, git: Git): { path: string; hook: "installed" | 
     throw refuse("core.hooksPath names a folder that all of your repositories share");
   }
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, `#!/bin/sh\n# Judges the commits being pushed. Written by \`pawl hook install\`.\n${call}\n`, {
-    flag: "wx",
-    mode: 0o755,
-  });
+  createFile(path, `#!/bin/sh\n# Judges the commits being pushed. Written by \`pawl hook install\`.\n${call}\n`, 0o755);
   return { path, hook: "installed" };
 }
 

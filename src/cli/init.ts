@@ -1,7 +1,7 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, PawlError } from "../errors.ts";
 import { readBaselineText } from "../ratchet/store.ts";
+import { createFile } from "../repo/create.ts";
 import { CONFIG_FILE, type Repo } from "../repo/repo.ts";
 import { combine, type Outcome, type Report } from "../report/report.ts";
 import { alignedLines } from "../report/text.ts";
@@ -58,7 +58,7 @@ async function detectConfig(session: Session): Promise<string> {
 
 function writeConfig(root: string, text: string): void {
   try {
-    writeFileSync(join(root, CONFIG_FILE), text, { flag: "wx" });
+    createFile(join(root, CONFIG_FILE), text);
   } catch (error) {
     throw new PawlError("config", `cannot write ${CONFIG_FILE}: ${messageOf(error)}`);
   }

@@ -3,6 +3,7 @@ import { globby } from "globby";
 import * as z from "zod";
 import { messageOf, PawlError } from "../errors.ts";
 import type { GateListing } from "../gate.ts";
+import { parseJson } from "../json-text.ts";
 import type { JsonObject } from "../json.ts";
 import { decode } from "../text.ts";
 import { gateAction, type Program } from "./actions.ts";
@@ -22,7 +23,7 @@ async function filesAt(path: string): Promise<string[]> {
 function readReport(file: string): z.infer<typeof reportSchema> {
   let data: unknown;
   try {
-    data = JSON.parse(decode(readFileSync(file)));
+    data = parseJson(decode(readFileSync(file)));
   } catch (error) {
     throw new PawlError("usage", `cannot read ${file}: ${messageOf(error)}`);
   }

@@ -33,13 +33,13 @@ async function mergeTexts(texts: Sides<string>, session: Session): Promise<strin
 export async function mergeDriver(paths: Sides<string>, session: Session): Promise<Answer> {
   const [base = "", ours = "", theirs = ""] = [paths.base, paths.ours, paths.theirs].map((path) => resolve(path));
   const read = (path: string): string => decode(readFileSync(path));
-  try {
-    writeFileSync(ours, await mergeTexts({ base: read(base), ours: read(ours), theirs: read(theirs) }, session));
-  } catch (error) {
+  const texts = { base: read(base), ours: read(ours), theirs: read(theirs) };
+  const merged = await mergeTexts(texts, session).catch((error: unknown) => {
     const labels = ["-L", "ours", "-L", "base", "-L", "theirs"];
     if (gitFor("the merge driver", session.repo).attempt(["merge-file", ...labels, ours, base, theirs]).status !== 0)
       throw error;
-  }
+  });
+  if (merged !== undefined) writeFileSync(ours, merged);
   return { data: { merged: paths.ours }, lines: [] };
 }
 

@@ -12,7 +12,10 @@ const CLEAR_LINE = "\r\u001b[K";
 
 /** Replaces the line of progress. Empty text clears it. */
 export function showProgress(text: string): void {
-  if (process.stderr.isTTY && process.env.TERM !== "dumb") process.stderr.write(CLEAR_LINE + inert(text));
+  const { isTTY, columns } = process.stderr;
+  // A line that wraps could not be cleared.
+  if (isTTY && process.env.TERM !== "dumb")
+    process.stderr.write(CLEAR_LINE + inert(text).slice(0, (columns || 80) - 1));
 }
 
 /** The verdict does not hang on the summary, so a failure to write it is only mentioned. */

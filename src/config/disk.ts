@@ -11,19 +11,23 @@ export function isFile(root: string, path: string): boolean {
   }
 }
 
+/** A text with its accents composed, as it is, and decomposed. */
+function formsOf(text: string): string[] {
+  return [...new Set([text.normalize(), text, text.normalize("NFD")])];
+}
+
 /** A path with its accents composed, as git lists them on macOS, unless the disk has it only in another form. */
 export function spellingOnDisk(root: string, path: string): string {
-  const forms = [...new Set([path.normalize(), path, path.normalize("NFD")])];
+  const forms = formsOf(path);
   return (forms.length > 1 && forms.find((form) => existsSync(resolve(root, form)))) || forms[0]!;
 }
 
 /** The files that a glob of the config names, links to files included. It does not search through linked folders. */
 export async function filesOnDisk(root: string, glob: string, exclude: string[]): Promise<string[]> {
   const { globby } = await import("globby");
-  const forms = (text: string): string[] => [...new Set([text.normalize(), text.normalize("NFD")])];
-  const ignore = [...exclude.flatMap(forms), "**/.git/**"];
+  const ignore = [...exclude.flatMap(formsOf), "**/.git/**"];
   const options = { cwd: root, dot: true, ignore, followSymbolicLinks: false, onlyFiles: false };
-  const paths = (await globby(forms(glob), options)).filter((path) => isFile(root, path));
+  const paths = (await globby(formsOf(glob), options)).filter((path) => isFile(root, path));
   // Where the disk takes both forms for one name, both find the same file.
   return [...new Set(paths.map((path) => spellingOnDisk(root, path.replace(/^\.\//, ""))))];
 }

@@ -94,6 +94,16 @@ test("floors are shares, and not debt", () => {
   ]);
 });
 
+test("a clone without blobs fetches all the versions at once", () => {
+  const { repo } = lived();
+  repo.git("config", "uploadpack.allowFilter", "true");
+  const partial = new Project();
+  partial.git("clone", "-q", "--filter=blob:none", `file://${repo.root}`, ".");
+  const trace = partial.path(".git/trace");
+  expect(partial.json("pawl history", { env: { GIT_TRACE: trace } })).toEqual(repo.json("pawl history"));
+  expect(partial.read(".git/trace").match(/built-in: git fetch /g)).toHaveLength(1);
+});
+
 test("a baseline that never held debt has no chart", () => {
   expect(initialised({ "a.ts": "run();\n" }).run("pawl history").stdout).toMatch(/\n\nNo version holds any debt.\n$/);
 });

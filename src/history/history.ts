@@ -10,7 +10,7 @@ import type { Git } from "../repo/git.ts";
 import type { Repo } from "../repo/repo.ts";
 import { commitOf, STAGED } from "../repo/tree.ts";
 import { plural } from "../text.ts";
-import { editsOf, versionsOf, type Edit } from "./log.ts";
+import { editsOf, stepsOf, type Edit } from "./log.ts";
 import { summariesOf, type Summaries, type Summarised, type Summary } from "./summaries.ts";
 
 /** What one committed version of a baseline held. */
@@ -145,5 +145,5 @@ export function readHistories(repo: Repo, gates: Gate[], { revision, last = USUA
   const head = git && commitOf(git, revision === undefined || revision === STAGED ? "HEAD" : revision);
   if (!git || !head) return [];
   const paths = gates.map(({ name }) => trackedPath(repo, name));
-  return versionsOf(git, head, paths).flatMap((all, at) => historyOf(gates[at]!, git, repo.cache, head, all, last));
+  return stepsOf(git, head, paths).flatMap((all, at) => historyOf(gates[at]!, git, repo.cache, head, all, last));
 }

@@ -57,29 +57,29 @@ function formerPath(git: Git, { commit, parents, path, earlier }: Edit): string 
 }
 
 /** The versions of each file on a commit's own line, oldest first and across moves. A merged branch is one step. */
-export function versionsOf(git: Git, head: string, paths: string[]): Edit[][] {
+export function stepsOf(git: Git, head: string, paths: string[]): Edit[][] {
   const all = edits(git, ["--first-parent", "--diff-merges=first-parent", head], paths);
   return paths.map((path) => {
     const own = all.filter((edit) => edit.path === path);
     const former = own[0] && formerPath(git, own[0]);
-    return former === undefined ? own : [...versionsOf(git, `${own[0]!.commit}^`, [former]).flat(), ...own];
+    return former === undefined ? own : [...stepsOf(git, `${own[0]!.commit}^`, [former]).flat(), ...own];
   });
 }
 
 /**
- * Every commit since `after` that wrote into those versions, on merged branches too, so that each is put down to its
+ * Every commit since `after` that wrote into those steps, on merged branches too, so that each is put down to its
  * real author.
  */
-export function editsOf(git: Git, head: string, after: string | undefined, versions: Edit[]): Edit[] {
+export function editsOf(git: Git, head: string, after: string | undefined, steps: Edit[]): Edit[] {
   const walk = ["--full-history", "--topo-order", "--diff-merges=combined", head, ...(after ? [`^${after}`] : [])];
   // Once a file has left a path, what comes there belongs to another root.
   const foreign = new Set(
-    versions.slice(1).flatMap(({ commit, path }, at) => {
-      const left = versions[at]!.path;
+    steps.slice(1).flatMap(({ commit, path }, at) => {
+      const left = steps[at]!.path;
       const later = left === path ? "" : git.bytes(["rev-list", "--ancestry-path", `${commit}..${head}`]).toString();
       return later.match(/\S+/g)?.map((each) => each + left) ?? [];
     }),
   );
-  const paths = [...new Set(versions.map(({ path }) => path))];
+  const paths = [...new Set(steps.map(({ path }) => path))];
   return edits(git, walk, paths).filter(({ commit, path }) => !foreign.has(commit + path));
 }

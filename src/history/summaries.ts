@@ -68,6 +68,7 @@ export function summariesOf(blobs: string[], gate: Gate, git: Git, cache: Cache)
   const byBlob = new Map(known);
   const missing = [...new Set(blobs)].filter((blob) => !byBlob.has(blob));
   const summarise = summariser(gate, records);
+  git.prefetch(missing);
   for (let at = 0; at < missing.length; at += BATCH) {
     const batch = missing.slice(at, at + BATCH);
     for (const [index, bytes] of git.objects(batch).entries()) if (bytes) byBlob.set(batch[index]!, summarise(bytes));

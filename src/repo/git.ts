@@ -76,6 +76,16 @@ export class Git {
     });
   }
 
+  /** In a partial clone, fetches at once those of these objects that it lacks. Reading would fetch them one by one. */
+  prefetch(ids: string[]): void {
+    if (ids.length > 1 && this.line(["config", "--get-regexp", String.raw`^remote\..*\.promisor$`]))
+      spawnSync("git", ["pack-objects", "--stdout", "--window=0"], {
+        ...this.#options,
+        input: linesOf(ids),
+        stdio: ["pipe", "ignore", "ignore"],
+      });
+  }
+
   /** The contents of objects, in the order asked for. A missing one is `undefined`. */
   objects(names: string[]): (Buffer | undefined)[] {
     return names.length === 0 ? [] : objectsIn(this.bytes(["cat-file", "--batch"], linesOf(names)), names);

@@ -2,12 +2,13 @@ import { readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { isAbsent } from "../errors.ts";
 import type { Git } from "./git.ts";
+import { stepsTo } from "./snapshot.ts";
 
 const MAX_LINKS = 40;
 
 /** The link on the way to a path from the top level, in a commit or else the index. */
 function linkOnTheWay(git: Git, commit: string, path: string): { link: string; id: string } | undefined {
-  const steps = path.split("/").map((_, at, names) => names.slice(0, at + 1).join("/"));
+  const steps = stepsTo(path);
   const args = commit
     ? ["--literal-pathspecs", "ls-tree", "-z", "--full-tree", commit, "--", ...steps]
     : ["ls-files", "-z", "--stage", "--full-name", "--", `:(top,literal)${steps[0]}`];

@@ -8,7 +8,7 @@ import { throughLinks } from "./links.ts";
 import { CONFIG_FILE, type Repo } from "./repo.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { openCommit, openIndex } from "./stored.ts";
-import { listFiles, WorkingTree, type Listing } from "./working-tree.ts";
+import { listFiles, WorkingTree, type FileList } from "./working-tree.ts";
 
 /** One state of a repository: its files, and among them the config and the baselines. */
 export interface Tree {
@@ -38,9 +38,9 @@ export function commitOf(git: Git, name: string): string | undefined {
 
 /** The files on disk. */
 export function workingTree({ root, git, cache }: Repo): Tree {
-  let listing: Promise<Listing> | undefined;
+  let listing: Promise<FileList> | undefined;
   let files: Promise<WorkingTree> | undefined;
-  const list = (): Promise<Listing> => (listing ??= listFiles(root, git));
+  const list = (): Promise<FileList> => (listing ??= listFiles(root, git));
   return {
     revision: undefined,
     text(path) {

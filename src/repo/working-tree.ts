@@ -18,7 +18,7 @@ import { Stamps } from "./stamps.ts";
 import { openIndex } from "./stored.ts";
 
 /** The paths under a root. */
-export interface Listing {
+export interface FileList {
   paths: string[];
   /** Files that a sparse checkout leaves off the disk. They are read from the index, or they would seem deleted. */
   sparse?: { paths: Set<string>; index: Snapshot };
@@ -34,7 +34,7 @@ function withoutReplaced(paths: string[], untracked: Set<string>): string[] {
   return paths.filter((path) => !isReplaced(path.slice(0, Math.max(0, path.lastIndexOf("/")))));
 }
 
-async function listCheckout(git: Git): Promise<Listing> {
+async function listCheckout(git: Git): Promise<FileList> {
   const records = await git.records(["ls-files", "-z", "-t", "--cached", ...UNTRACKED]);
   const tagged = (tag: string): string[] =>
     records.filter((record) => record[0] === tag).map((record) => record.slice(2));
@@ -45,7 +45,7 @@ async function listCheckout(git: Git): Promise<Listing> {
   return skipped.length > 0 ? { paths, sparse: { paths: new Set(skipped), index: await openIndex(git) } } : { paths };
 }
 
-async function listFolder(root: string): Promise<Listing> {
+async function listFolder(root: string): Promise<FileList> {
   const { globby } = await import("globby");
   const ignore = ["**/node_modules/**", "**/.git/**"];
   const options = {
@@ -64,14 +64,14 @@ async function listFolder(root: string): Promise<Listing> {
 }
 
 /** Starts listing the files under a root. */
-export function listFiles(root: string, git: Git | undefined): Promise<Listing> {
+export function listFiles(root: string, git: Git | undefined): Promise<FileList> {
   return git ? listCheckout(git) : listFolder(root);
 }
 
 /** The files on disk: tracked or not, but never ignored. */
 export class WorkingTree implements Snapshot {
   readonly #root: string;
-  readonly #listing: Listing;
+  readonly #listing: FileList;
   readonly #stamps: Stamps;
   readonly #stats = new Map<string, Stats | Error>();
   readonly #ids = new Map<string, string | undefined>();
@@ -79,13 +79,13 @@ export class WorkingTree implements Snapshot {
   readonly #listed = once(() => new Set(this.#listing.paths));
   #heldBytes = 0;
 
-  private constructor(root: string, listing: Listing, stamps: Stamps) {
+  private constructor(root: string, listing: FileList, stamps: Stamps) {
     this.#root = root;
     this.#listing = listing;
     this.#stamps = stamps;
   }
 
-  static async open(root: string, listing: Promise<Listing>, cache: Cache): Promise<WorkingTree> {
+  static async open(root: string, listing: Promise<FileList>, cache: Cache): Promise<WorkingTree> {
     // Git lists the files while this process checks the stamps.
     const stamps = new Stamps(root, cache);
     return new WorkingTree(root, await listing, stamps);

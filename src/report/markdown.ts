@@ -1,6 +1,6 @@
 import { plural } from "../text.ts";
 import { reportsIn, type Moved, type Outcome, type Report, type Table } from "./report.ts";
-import { examinedText, inert, rangeText, STATUS_WORDS } from "./text.ts";
+import { countsText, inert, rangeText, STATUS_WORDS } from "./text.ts";
 
 // GitHub refuses a comment of more than 65,536 characters.
 const LONGEST = 60_000;
@@ -30,14 +30,12 @@ function rowsOf(moved: Moved): string[][] {
 
 function section(report: Report): string[] {
   const { gate, status, error, since, widened, tables, notes, next } = report;
-  const examined = examinedText(report);
+  const counts = countsText(report);
   const reviewed = widened.map((moved) => [...rowsOf(moved)[0]!, moved.reason ?? ""]);
   return [
     `### ${gate}: ${STATUS_WORDS[status]}`,
     "",
-    ...(examined
-      ? [`Examined ${examined}, with ${report.tally ?? plural(report.findings.length, "finding")}.`, ""]
-      : []),
+    ...(counts ? [`${counts}.`, ""] : []),
     ...(error?.split("\n").flatMap((line) => [code(line), ""]) ?? []),
     ...table({
       title: report.heading ?? "Since the baseline:",

@@ -65,17 +65,12 @@ export function changeText(from: Json | undefined, to: Json | undefined): string
   );
 }
 
-/** What a report examined, as in "665 files". */
-export function examinedText({ examined }: Report): string {
-  return Object.entries(examined)
-    .map(([noun, count]) => plural(count, noun.replace(/s$/, ""), noun))
-    .join(", ");
-}
-
 /** What a report examined and found, and against which base. */
 export function countsText(report: Report): string {
   const { tally = plural(report.findings.length, "finding"), base } = report;
-  const examined = examinedText(report);
+  const examined = Object.entries(report.examined)
+    .map(([noun, count]) => plural(count, noun.replace(/s$/, ""), noun))
+    .join(", ");
   return examined && `${examined}, ${tally}${base ? `; base ${base.slice(0, 7)}` : ""}`;
 }
 

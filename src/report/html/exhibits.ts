@@ -14,7 +14,8 @@ function chain(steps: (Place | string)[] = []): Content {
   return steps.length > 0 && markup`<details><summary>Details (${steps.length}) </summary><ol>${items}</ol></details>`;
 }
 
-function drawLedger({ title, columns, rows }: Ledger): Markup {
+/** A ledger without its title. */
+export function drawLedger({ title, columns, rows }: Ledger): Markup {
   const drawn = rows.map((row) => ({
     badge: row.badge,
     cells: [...row.cells.slice(0, -1), [row.cells.at(-1), " ", chain(row.steps)]],

@@ -40,12 +40,18 @@ ${frame(items.slice(0, shown))}<template>${items.slice(shown)}</template>
 <button type="button" hidden>Show more</button></div>`;
 }
 
+/** A date or a rule's name would otherwise break at its hyphens. */
+function drawCell(cell: Content): Markup {
+  const isWord = typeof cell === "string" && /^\S{1,24}$/.test(cell) && cell.includes("-");
+  return isWord ? markup`<td class="word">${cell} </td>` : markup`<td>${cell} </td>`;
+}
+
 /** A table whose rows may each have a badge in front. */
 export function table(title: string, columns: string[], rows: { badge?: Badge; cells: Content[] }[]): Markup {
   const badges = rows.flatMap((row) => row.badge ?? []);
   const items = rows.map((row) => {
     const cells = row.badge ? [badge(row.badge), ...row.cells] : row.cells;
-    return markup`<tr data-badge="${row.badge?.text}">${cells.map((cell) => markup`<td>${cell} </td>`)}</tr>\n`;
+    return markup`<tr data-badge="${row.badge?.text}">${cells.map(drawCell)}</tr>\n`;
   });
   const heads = columns.map((column) => markup`<th scope="col">${column}</th>`);
   return filterable(

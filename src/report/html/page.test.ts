@@ -3,7 +3,7 @@ import { launchChromium } from "../../../gates/contrast-sweep/chromium.ts";
 import { floored, share } from "../../../test/coverage-samples.ts";
 import { initialised, project } from "../../../test/project.ts";
 import { complex } from "../../../test/samples.ts";
-import { emptyReport } from "../report.ts";
+import { combine, emptyReport } from "../report.ts";
 import { outcomePage } from "./page.ts";
 
 const HOSTILE = `"'></template></script><img src=x onerror=alert(1)><script>alert(1)</script>&amp;`;
@@ -50,6 +50,17 @@ test("a broken check shows what moved first, then its debt and who accepted it",
   expect(await history.page.locator(".chart .mark").count()).toBe(1);
 });
 
+test("what blocks stands above a gate that held, and what does not block is folded beside it", async () => {
+  const row = (blocks) => ({ change: "new", rule: "rule", file: "a", subject: "a", line: 1, message: "is", blocks });
+  const held = { ...emptyReport("first", "held"), since: [row(false)] };
+  const broken = { ...emptyReport("second", "broken"), since: [row(true), row(false), row(false)] };
+  const { page } = await opened(outcomePage(combine([held, broken])));
+  expect(await words(page.locator(".card"))).toEqual([
+    "second: what blocks Change Where Rule What new a:1 rule is second: 2 changes do not block",
+    "first: 1 change does not block Change Where Rule What new a:1 rule is",
+  ]);
+});
+
 test("only a folder that holds much of the debt is split, and a list with nothing in it is left out", async () => {
   const files = [..."123456"].map((at) => `src/ui/${at}.ts`).concat("src/api/x/1.ts", "src/api/y/2.ts", "main.ts");
   const repo = project(Object.fromEntries(files.map((file) => [file, "// FIXME soon\n"])));
@@ -79,6 +90,7 @@ test("uncovered lines are marked in their source, and a private word in one stay
   const { page } = await opened(
     repo.edit("src/a.js", (text) => text.replace("run(6)", "zebra(6)")).run("pawl check --format html").stdout,
   );
+  expect(await page.innerText("nav")).toContain("1 path, 1 file, 1 level");
   expect(await words(page.locator(".source b"))).toEqual(["4", "5", "6", "7", "8", "9"]);
   expect(await words(page.locator("mark"))).toEqual(["run(5);", "***(6);"]);
   expect(await page.content()).not.toContain("zebra");

@@ -2,7 +2,7 @@ import { plural } from "../../text.ts";
 import type { Exhibit, Ledger, Tone } from "../exhibits.ts";
 import { reportsIn, type Moved, type Outcome, type Report, type Status } from "../report.ts";
 import { countsText, rangeText, STATUS_WORDS } from "../text.ts";
-import { drawExhibit } from "./exhibits.ts";
+import { drawExhibit, drawLedger } from "./exhibits.ts";
 import { enableFilters } from "./filter.ts";
 import { badge, table } from "./lists.ts";
 import { markup, type Content, type Markup } from "./markup.ts";
@@ -14,6 +14,9 @@ export interface Chapter {
   notes: string[];
   exhibits: Exhibit[];
 }
+
+/** More changes than this, of which none blocks, would push the rest of the page out of sight. */
+const MOST_UNFOLDED = 10;
 
 const TONES: Record<Status, Tone> = { held: "good", broken: "bad", "not-measured": "open", skipped: "open" };
 
@@ -43,24 +46,26 @@ function cause(error: string | null): Content {
   return error !== null && markup`<div class="cause">${paragraphs(error.split(/\r?\n/))}</div>`;
 }
 
-function movedLedger(title: string, moved: Moved[]): Content {
+function movedLedger(title: string, moved: Moved[]): Ledger {
   const rows: Ledger["rows"] = moved.map(({ change, blocks, rule, message, reason, related = [], ...place }) => ({
     badge: { text: change, tone: blocks ? "bad" : change === "better" || change === "gone" ? "good" : "neutral" },
     cells: [rangeText({ ...place, message }), rule, reason === undefined ? message : `${message}. Reason: ${reason}`],
     steps: related,
   }));
-  return drawExhibit({ kind: "ledger", title, columns: ["Change", "Where", "Rule", "What"], rows });
+  return { kind: "ledger", title, columns: ["Change", "Where", "Rule", "What"], rows };
 }
 
 function whatMoved({ gate, error, since, widened, heading, next }: Report): Content {
   const steps = next.map(({ text, command }) => markup`<p>${text}</p><pre>${command}</pre>`);
   const blocking = since.filter(({ blocks }) => blocks);
   const passing = since.filter(({ blocks }) => !blocks);
+  const isOpen = blocking.length === 0 && passing.length <= MOST_UNFOLDED;
   const parts = markup`${[
     error !== null && markup`<section><h3>${gate} was not measured</h3>${cause(error)}</section>`,
-    movedLedger(`${gate}: ${heading?.replace(/:$/, "") ?? "what blocks"}`, blocking),
-    movedLedger(`${gate}: looser than the base, for review`, widened),
-    movedLedger(`${gate}: what passes`, passing),
+    drawExhibit(movedLedger(`${gate}: ${heading?.replace(/:$/, "") ?? "what blocks"}`, blocking)),
+    drawExhibit(movedLedger(`${gate}: looser than the base, for review`, widened)),
+    passing.length > 0 &&
+      markup`<details${isOpen && " open"}><summary>${gate}: ${plural(passing.length, "change does", "changes do")} not block</summary>${drawLedger(movedLedger(gate, passing))}</details>`,
     steps.length > 0 && markup`<section>${steps}</section>`,
   ]}`;
   return parts.source !== "" && markup`<div class="card">${parts}</div>`;
@@ -92,7 +97,8 @@ function card(report: Report): Markup {
 export function outcomePage(outcome: Outcome): string {
   const reports = reportsIn(outcome);
   const own = "gates" in outcome && [cause(outcome.error), paragraphs(outcome.notes)];
-  const moved = markup`${reports.map(whatMoved)}`;
+  const isHeld = ({ status }: Report): number => Number(status === "held");
+  const moved = markup`${reports.toSorted((a, b) => isHeld(a) - isHeld(b)).map(whatMoved)}`;
   const isJudged = reports.some(({ status }) => status === "held" || status === "broken");
   return page(
     `Pawl: ${STATUS_WORDS[outcome.status]}`,

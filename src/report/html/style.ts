@@ -16,7 +16,7 @@ code,pre,.source{font:13px/1.5 ui-monospace,Menlo,Consolas,monospace}
 pre{margin:6px 0;padding:8px 10px;border-radius:6px;background:var(--tint);white-space:pre-wrap;user-select:all}
 :focus-visible{outline:2px solid var(--accent);outline-offset:1px}
 nav{display:grid;gap:10px;grid-template-columns:repeat(auto-fill,minmax(min(100%,230px),1fr))}
-.card>*+*{margin-top:10px}
+.card>*+*{margin-top:10px}.card>details>summary{color:inherit;font-size:15px;font-weight:700}
 nav a,.chapter>*{min-width:0;padding:14px;border:1px solid var(--rule);border-radius:10px;background:var(--card)}
 nav a{color:inherit;text-decoration:none}nav a:hover{border-color:var(--accent)}
 nav a>span:not(.badge){display:block;margin-top:4px;color:var(--soft);font-size:13px}
@@ -32,7 +32,7 @@ input{flex:1 1 160px;min-width:0}::placeholder{color:var(--soft);opacity:1}
 button{margin-top:10px;cursor:pointer}button:active{background:var(--tint)}
 output,th,figcaption,.chart span,summary{color:var(--soft);font-size:13px}
 .frame{overflow-x:auto}table{width:100%;border-collapse:collapse;font-size:14px}
-th,td{padding:6px 14px 6px 0;text-align:left;vertical-align:top}th{font-weight:600;white-space:nowrap}
+th,td{padding:6px 14px 6px 0;text-align:left;vertical-align:top}th{font-weight:600}th,.word{white-space:nowrap}
 tbody tr{border-top:1px solid var(--rule)}.plain td,.ledger td:not(:last-child){overflow-wrap:break-word}
 summary{cursor:pointer}ol{margin:4px 0;padding-left:26px}summary code{color:var(--ink)}
 .bars{display:grid;grid-template-columns:fit-content(55%) 1fr max-content;align-items:center;gap:4px 10px;margin:0;font-size:14px}
