@@ -31,7 +31,8 @@ function foldersOf(files: string[], most: number, within = ""): string[] {
 
 function debtBars(debt: ReportedFinding[]): Bars[] {
   const [rules, files] = [debt.map(({ rule }) => rule), debt.map(({ file }) => file)];
-  return [bars("Debt by rule", rules), bars("Debt by folder", foldersOf(files, files.length / 3))];
+  const folders = files.some((file) => file.includes("/")) ? foldersOf(files, files.length / 3) : [];
+  return [bars("Debt by rule", rules), bars("Debt by folder", folders)];
 }
 
 function debtLedger(debt: ReportedFinding[]): Ledger {

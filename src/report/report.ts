@@ -37,6 +37,7 @@ export interface Moved extends Key {
 export interface Table {
   title: string;
   columns: string[];
+  /** An empty first cell stands for the one above it. */
   rows: string[][];
 }
 

@@ -61,6 +61,16 @@ test("what blocks stands above a gate that held, and what does not block is fold
   ]);
 });
 
+test("a probe's matrix comes first, and a filtered row still names its arm", async () => {
+  const { page } = await opened(project().run("runtime-resume --arm open-decision,mid-tool --format html").stdout);
+  expect(await page.locator("#runtime-resume ~ .chapter > :first-child .tile").count()).toBe(2);
+  await section(page, "What survives").getByRole("searchbox").fill("ran on load");
+  expect((await words(section(page, "What survives").locator("td:first-child"))).toSorted()).toEqual([
+    "mid-tool",
+    "open-decision",
+  ]);
+});
+
 test("only a folder that holds much of the debt is split, and a list with nothing in it is left out", async () => {
   const files = [..."123456"].map((at) => `src/ui/${at}.ts`).concat("src/api/x/1.ts", "src/api/y/2.ts", "main.ts");
   const repo = project(Object.fromEntries(files.map((file) => [file, "// FIXME soon\n"])));

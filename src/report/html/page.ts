@@ -77,13 +77,21 @@ function chapter({ name, notes, exhibits }: Chapter, status?: Markup, first?: Co
   return markup`<h2 id="${name}">${name} ${status}</h2>${paragraphs(said)}<div class="chapter">${sections}</div>\n`;
 }
 
+/** A matrix sums up the tables, so it stands before them. */
+function isMatrix({ kind }: Exhibit): boolean {
+  return kind === "matrix";
+}
+
 function gateChapter(report: Report): Markup {
   const { gate, status, notes, exhibits = [] } = report;
   const tables = report.tables.map(({ title, columns, rows }) => {
-    const cells = rows.map((row) => ({ cells: row }));
+    // A filter parts a row from those above it, so each names its own group.
+    let group = "";
+    const cells = rows.map(([first, ...rest]) => ({ cells: [(group = first || group), ...rest] }));
     return markup`<section><h3>${title}</h3>${table(title, columns, cells)}</section>`;
   });
-  return chapter({ name: gate, notes, exhibits }, statusBadge(status), tables);
+  const [matrices, others] = [exhibits.filter(isMatrix), exhibits.filter((each) => !isMatrix(each))];
+  return chapter({ name: gate, notes, exhibits: others }, statusBadge(status), [matrices.map(drawExhibit), tables]);
 }
 
 function card(report: Report): Markup {
