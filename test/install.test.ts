@@ -50,9 +50,7 @@ function expectWorks(repo) {
   repo.write({ "web/src/b.ts": "// FIXME\n" });
   const { status, next } = JSON.parse(repo.exec("npx", ["--no", "--", "repolint", "--json"], { cwd: "web" }).stdout);
   expect(status).toBe("broken");
-  expect(repo.exec("sh", ["-c", next[0].command.replace("…", "agreed")], { cwd: "web" }).stdout).toContain(
-    "Wrote baselines/repolint.json",
-  );
+  expect(repo.exec("sh", ["-c", next[0].command], { cwd: "web" }).stdout).toContain("Wrote baselines/repolint.json");
   const library = 'import("pawl-gates").then((pawl) => console.log(typeof pawl.parseBaseline))';
   expect(succeed(repo, "node", ["-e", library], "web")).toBe("function\n");
   const entries = 'for (const name of ["kernel", "probe"]) import(`pawl-gates/${name}`)';

@@ -65,7 +65,7 @@ describe("what passes a plain check but is looser than the base fails", () => {
     expect(repo.run("repolint").code).toBe(0);
     const report = repo.json("repolint --base main");
     expect([report.code, ...blocking(report)]).toEqual([1, row]);
-    expect(repo.exec("sh", ["-c", report.next[0].command.replace("…", "agreed")]).code).toBe(0);
+    expect(repo.exec("sh", ["-c", report.next[0].command]).code).toBe(0);
     expect(repo.run("repolint --base main").code).toBe(0);
   });
 });

@@ -57,10 +57,10 @@ test("the report has the documented shape", () => {
   expect({ ...repo.json("pawl repolint"), next: [] }).toEqual({ ...repo.json("repolint"), next: [] });
 });
 
-test("the command that a red gate prints works once it has a reason", () => {
+test("the command that a red gate prints works as printed", () => {
   const repo = start().write({ "src/it's new.ts": "// FIXME\n" });
   const { command } = repo.json(["repolint", "--only", "it's new.ts"], { cwd: "src" }).next[0];
-  expect(repo.exec("sh", ["-c", command.replace("…", "urgent")], { cwd: "src" }).code).toBe(0);
+  expect(repo.exec("sh", ["-c", command], { cwd: "src" }).code).toBe(0);
   expect(repo.baseline().widenings).toMatchObject([{ file: "src/it's new.ts" }]);
 });
 
@@ -153,7 +153,6 @@ describe("what is not measured is exit 2, with the cause and no stack trace", ()
     ],
     ["an unknown flag", nothing, " -updat", "--update"],
     ["a widening with no reason", nothing, " --update --allow-widen", "needs --reason"],
-    ["the suggested command, pasted as it stands", nothing, " --update --allow-widen --reason …", "needs --reason"],
     ["a path that matches nothing", nothing, " --only lib", "--only lib matches no file"],
     ["a rule that is not on", nothing, " --rule complexty", 'did you mean "complexity"?'],
     ["a root that is missing", nothing, " --root nowhere", "is not a folder"],

@@ -84,11 +84,7 @@ export function checkFlags(flags: Flags): void {
   const stored = Number(flags.rev !== undefined) + Number(flags.staged === true);
   const problems: [boolean | undefined, string][] = [
     [widens && !flags.update, "--allow-widen goes with --update"],
-    [
-      // The suggested command, pasted as it stands, gives no reason.
-      widens && !/[\p{L}\p{N}]/u.test(flags.reason ?? ""),
-      "--allow-widen needs --reason with some words, which are recorded in the baseline",
-    ],
+    [widens && !flags.reason, '--allow-widen needs --reason "…", which is recorded in the baseline'],
     [!widens && flags.reason !== undefined, "--reason goes with --update --allow-widen"],
     [
       flags.update && (flags.strict || flags.frozen || flags.widen === false),
