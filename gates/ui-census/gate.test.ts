@@ -196,12 +196,15 @@ test("what an interceptor sends only at times is listed, and counts when asked",
   expect(findings(configured({ count: ["recovery"] }, files))).toEqual(["undeclared-mutation App a onClick"]);
 });
 
-test("the exhibit gives each root its verdict, and its chain as steps", () => {
-  const { roots } = project({ "app.tsx": app(`<a ${POST} data-action="a.go" />`) }).json("ui-census list");
+test("the exhibit gives each root its verdict and its chain, with unnamed writes first", () => {
+  const source = app("<i onClick={() => {}} />", `<a ${POST} data-action="a.go" />`, `<b ${POST} />`);
+  const { roots } = project({ "app.tsx": source }).json("ui-census list");
   expect(exhibitOf(roots).rows).toMatchObject([
-    { badge: { text: "MUTATION", tone: "bad" }, cells: ["app.tsx:2", "a", "onClick", "a.go"] },
+    { badge: { text: "MUTATION", tone: "bad" }, cells: ["app.tsx:4", "b", "onClick", ""] },
+    { badge: { text: "MUTATION", tone: "neutral" }, cells: ["app.tsx:3", "a", "onClick", "a.go"] },
+    { badge: { text: "READ_ONLY", tone: "good" } },
   ]);
-  expect(exhibitOf(roots).rows[0].steps.at(-1)).toEqual({ file: "app.tsx", line: 2, message: "writes POST /a" });
+  expect(exhibitOf(roots).rows[0].steps.at(-1)).toEqual({ file: "app.tsx", line: 4, message: "writes POST /a" });
 });
 
 test("running out of memory is not measured, and says so", () => {
