@@ -7,7 +7,7 @@ SOURCE_FOLDERS := $(wildcard bin src gates probes)
 SOURCES := $(shell find $(SOURCE_FOLDERS) -type d -o -name '*.ts' ! -name '*.test.ts') rolldown.config.ts
 
 .PHONY: check test chromium build lint format bench bench-commands agreement soak runtimes conformance bench-covergate bench-go bench-ratchets docs
-.PHONY: bench-census bench-contrast agreement-contrast
+.PHONY: bench-probes bench-census bench-contrast agreement-contrast
 
 # Pawl's gates, on Pawl.
 check: $(BUILT) chromium
@@ -69,6 +69,10 @@ agreement-contrast: $(BUILT) chromium
 
 bench-census: $(BUILT)
 	$(BIN)/jiti bench/ui-census.ts "$(REPO)"
+
+bench-probes: $(BUILT)
+	$(BIN)/jiti bench/kernel.ts
+	$(BIN)/jiti bench/probes.ts
 
 bench-covergate: $(BUILT) $(PEERS)
 	$(BIN)/jiti bench/covergate.ts

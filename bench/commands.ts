@@ -3,20 +3,13 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { printGrowth, type Job } from "./growth.ts";
 import { git, machine, own, sampled, scratchCopy } from "./harness.ts";
 
 /** A checkout with baselines, a history of them, and a coverage report. */
 interface Input {
   root: string;
   scripts: string[];
-}
-
-interface Job {
-  /** What follows `pawl`. */
-  words: string;
-  note?: string;
-  prepare?: (input: Input) => void;
-  rounds?: number;
 }
 
 const PAWL = own("dist/pawl.cjs");
@@ -92,7 +85,7 @@ function uninitialised(input: Input): void {
 }
 
 /** Those that leave the tree and the cache as they are come first. */
-const JOBS: Job[] = [
+const JOBS: Job<Input>[] = [
   { words: "--help", rounds: 21 },
   { words: "repolint", note: "cold", prepare: cold, rounds: 1 },
   { words: "repolint", note: "unchanged", rounds: 11 },
@@ -116,29 +109,11 @@ const JOBS: Job[] = [
   { words: "init", prepare: uninitialised, rounds: 1 },
 ];
 
-const inputs = [prepared(1), prepared(10)];
+const inputs: [Input, Input] = [prepared(1), prepared(10)];
 const [bare] = await sampled([{ name: "node", commands: [["node", "-e", "0"]], succeeds: [0] }], ".", 21);
 console.log(
-  `${inputs[0]!.scripts.length} TypeScript files; ${machine()}; a bare Node starts in ${bare!.ms.toFixed(0)} ms\n`,
+  `${inputs[0].scripts.length} TypeScript files; ${machine()}; a bare Node starts in ${bare!.ms.toFixed(0)} ms\n`,
 );
-console.log("| pawl | Once | Ten times | Growth |\n|---|---|---|---|");
 // Files this new are hashed on every run, as they would be just after a checkout.
 await sleep(2500);
-for (const { words, note, prepare, rounds = 3 } of JOBS) {
-  const name = `\`${words}\`${note ? `, ${note}` : ""}`;
-  if (!new RegExp(process.argv[3] ?? "").test(name)) continue;
-  const contenders = inputs.map((input) => ({
-    name,
-    commands: [["sh", "-c", `cd "$0" && exec node "$1" ${words}`, input.root, PAWL]],
-    succeeds: [0, 1],
-    prepare: () => prepare?.(input),
-  }));
-  const cells = await sampled(contenders, ".", rounds).then(
-    (samples) => [
-      ...samples.map(({ ms, peakMb }) => `${ms.toFixed(0)} ms, ${peakMb.toFixed(0)} MB`),
-      `${(samples[1]!.ms / samples[0]!.ms).toFixed(1)}×`,
-    ],
-    (error: unknown) => [String(error).trim()],
-  );
-  console.log(`| ${name} | ${cells.join(" | ")} |`);
-}
+await printGrowth(JOBS, inputs, process.argv[3]);

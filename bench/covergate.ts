@@ -1,9 +1,8 @@
 // Times covergate beside its peers: `make bench-covergate [ROUNDS=3] [SCALE=1]`. lcov and diff-cover come from PATH.
 import { spawnSync } from "node:child_process";
-import { appendFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync, existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { git, machine, own, peer, race, type Contender } from "./harness.ts";
+import { git, machine, own, peer, race, type Contender, scratchFolder } from "./harness.ts";
 
 /** A made-up source file: its name, its length, and the lines that can run with how often they did. */
 type Source = { name: string; length: number; lines: [line: number, count: number][] };
@@ -114,8 +113,7 @@ const JOBS: Job[] = [
 
 /** A repository with a report of the job's size, its floors, and a branch that changes one file. */
 function build(job: Job): string {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "pawl-bench-")));
-  process.on("exit", () => rmSync(root, { recursive: true, force: true }));
+  const root = realpathSync(scratchFolder());
   const write = (path: string, text: string): void => {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);

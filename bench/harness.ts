@@ -30,11 +30,17 @@ export function peer(name: string): string {
   return own(`bench/peers/node_modules/.bin/${name}`);
 }
 
-/** A scratch checkout of a repository's tracked files, removed when the process ends. */
-export function scratchCopy(source: string | undefined): string {
-  if (!source) throw new Error("give the path of a git checkout");
+/** A folder that is removed when the process ends. */
+export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), "pawl-bench-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** A scratch checkout of a repository's tracked files. */
+export function scratchCopy(source: string | undefined): string {
+  if (!source) throw new Error("give the path of a git checkout");
+  const folder = scratchFolder();
   const deleted = new Set(execFileSync("git", ["ls-files", "-z", "--deleted"], { cwd: source }).toString().split("\0"));
   const tracked = execFileSync("git", ["ls-files", "-z"], { cwd: source, maxBuffer: Infinity }).toString().split("\0");
   const input = tracked.filter((path) => path && !deleted.has(path)).join("\0");

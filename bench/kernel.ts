@@ -1,10 +1,8 @@
 import { equal } from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as Kernel from "../src/kernel/index.ts";
-import { machine, median, own, race } from "./harness.ts";
+import { machine, median, own, scratchFolder } from "./harness.ts";
 
 const SIZES = [100, 1000, 5000, 10_000, 20_000];
 const ROUNDS = 11;
@@ -13,8 +11,7 @@ const TEXT = "A message of about the length that people and models write to each
 const FACT = "The release code is in the vault.";
 
 const { openSession, scriptedProvider } = (await import(pathToFileURL(own("dist/kernel.js")).href)) as typeof Kernel;
-const folder = mkdtempSync(join(tmpdir(), "pawl-bench-"));
-process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+const folder = scratchFolder();
 
 function open(size: number): Kernel.Session {
   const provider = scriptedProvider(({ purpose }) => (purpose === "digest" ? "A digest." : TEXT));
@@ -55,6 +52,3 @@ for (const { size, reopen, turn, search } of samples) {
   const times = [turn, search].map((taken) => `${median(taken).toFixed(2)} ms`).join(" | ");
   console.log(`| ${size} | ${median(reopen).toFixed(1)} ms | ${each.toFixed(1)} µs | ${times} |`);
 }
-
-const commands = [[process.execPath, own("dist/runtime-resume.cjs"), "--json"]];
-await race("The whole matrix", [{ name: "runtime-resume", commands, succeeds: [0] }], folder, 3);
