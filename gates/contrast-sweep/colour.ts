@@ -1,4 +1,4 @@
-import { blend, clampChroma, formatHex, oklch, rgb, wcagContrast, type Rgb } from "culori";
+import { blend, clampChroma, formatHex, oklch, rgb, wcagContrast, wcagLuminance, type Rgb } from "culori";
 import { memoize } from "../../src/groups.ts";
 
 /** An sRGB colour with channels from 0 to 1. */
@@ -9,6 +9,8 @@ export interface Pair {
   ink: Colour;
   ground: Colour;
   ratio: number;
+  /** The darkest and the lightest ground of the whole text, where this pair is only its worst. */
+  span?: [Colour, Colour];
 }
 
 const toByte = (channel = 0): number => Math.round(Math.min(1, Math.max(0, channel)) * 255) / 255;
@@ -46,6 +48,20 @@ export function pairOf(ink: Colour, ground: Colour): Pair {
   return { ...pair, ratio: wcagContrast(pair.ink, pair.ground) };
 }
 
+/** The darkest and the lightest ground of some pairs. */
+export function spanOf(pairs: Pair[]): [Colour, Colour] {
+  const grounds = pairs.flatMap(({ ground, span }) => span ?? ground);
+  const levels = grounds.map((ground) => wcagLuminance(ground));
+  const by = (pick: typeof Math.min): Colour => grounds[levels.indexOf(levels.reduce((a, b) => pick(a, b)))]!;
+  return [by(Math.min), by(Math.max)];
+}
+
+/** The pair with the lowest ratio, which keeps the span of them all. */
+export function worstOf(pairs: Pair[]): Pair | undefined {
+  if (pairs.every((pair) => pair === pairs[0])) return pairs[0];
+  return { ...pairs.reduce((worst, pair) => (pair.ratio < worst.ratio ? pair : worst)), span: spanOf(pairs) };
+}
+
 /** `#rrggbb`. */
 export function hex(colour: Rgb): string {
   return formatHex(colour);
@@ -71,11 +87,15 @@ export function apca({ ink, ground }: Pair): number {
   return Math.abs(raw) < 0.1 ? 0 : Math.round((raw - Math.sign(raw) * 0.027) * 1000) / 10;
 }
 
-/** The ink of the same hue, nearest in OKLCH lightness, that reaches a ratio on this ground. There may be none. */
-export function nearestPassing({ ink, ground }: Pair, limit: number): string | undefined {
+/** The ink of the same hue, nearest in OKLCH lightness, that reaches a ratio on all of a span of grounds, if any does. */
+export function nearestPassing(ink: Colour, [darkest, lightest]: [Colour, Colour], limit: number): string | undefined {
   const start = oklch(ink);
   const at = (l: number): Colour => painted(rgb(clampChroma({ ...start, l }, "oklch")));
-  const passes = (l: number): boolean => wcagContrast(at(l), ground) >= limit;
+  const passes = (l: number): boolean => {
+    const level = wcagLuminance(at(l));
+    const isBeyond = level < wcagLuminance(darkest) || level > wcagLuminance(lightest);
+    return isBeyond && [darkest, lightest].every((ground) => wcagContrast(at(l), ground) >= limit);
+  };
   const reached = [0, 1].filter(passes).map((end) => {
     let [failing, passing] = [start.l, end];
     for (let step = 0; step < 12; step++) {

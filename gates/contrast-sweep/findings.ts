@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { memoize } from "../../src/groups.ts";
+import { groupBy, memoize } from "../../src/groups.ts";
 import { sketch } from "../../src/ratchet/sketch.ts";
 import type { Hit } from "./check.ts";
-import { apca, hex, nearestPassing, type Pair } from "./colour.ts";
+import { apca, hex, nearestPassing, spanOf, type Colour, type Pair } from "./colour.ts";
 import { selectorsIn, subjectOf } from "./names.ts";
 import { elementOf, type TreeNode } from "./paint/snapshot.ts";
 import type { Text } from "./paint/texts.ts";
@@ -50,16 +50,23 @@ export class Notary {
     };
   }
 
-  #contrast(text: Text, pair: Pair, by: string): Note {
+  #advise(ink: Colour, span: [Colour, Colour], limit: number): { suggestion: string | null; advice: string } {
+    const [darkest, lightest] = span.map(hex);
+    const key = [hex(ink), darkest, lightest, limit].join();
+    if (!this.#suggestions.has(key)) this.#suggestions.set(key, nearestPassing(ink, span, limit));
+    const suggestion = this.#suggestions.get(key) ?? null;
+    const grounds = darkest === lightest ? "that ground" : `all its grounds, from ${darkest} to ${lightest}`;
+    return { suggestion, advice: suggestion ? `${suggestion} would pass` : `no ink passes on ${grounds}` };
+  }
+
+  /** A new colour would go to all of an element's texts, so `span` takes in those that pass too. */
+  #contrast(text: Text, pair: Pair, by: string, span: [Colour, Colour]): Note {
     const { named, details, ...key } = this.#about(elementOf(text.node), text.pseudo, text.content);
     const { limit } = text;
     // Never rounded up, so that no failure reads as a pass.
     const ratio = Math.floor(pair.ratio * 100 + 1e-9) / 100;
     const [ink, ground, lc] = [hex(pair.ink), hex(pair.ground), apca(pair)];
-    if (!this.#suggestions.has(ink + ground + limit))
-      this.#suggestions.set(ink + ground + limit, nearestPassing(pair, limit));
-    const suggestion = this.#suggestions.get(ink + ground + limit) ?? null;
-    const advice = suggestion ? `${suggestion} would pass` : "no ink passes on that ground";
+    const { suggestion, advice } = this.#advise(pair.ink, span, limit);
     const message = `${named} has ${ratio}:1 and needs ${limit}:1: ${ink} on ${ground}, APCA Lc ${lc}; ${advice}`;
     return {
       rule: "contrast",
@@ -74,18 +81,21 @@ export class Notary {
 
   /** One note for each element and pseudo-element that fails, by its worst text, or that cannot be judged. */
   ofTexts(judged: Judged[]): Note[] {
-    const notes = new Map<string, Note>();
-    for (const { text, verdict, by } of judged) {
-      if ("ratio" in verdict && verdict.ratio >= text.limit) continue;
-      const element = elementOf(text.node);
-      const note =
-        "ratio" in verdict
-          ? this.#contrast(text, verdict, by)
-          : this.ofHit("undecided", { about: element, message: `it cannot be judged, as ${verdict.undecided}` }, text);
-      const key = `${note.rule}${element.id}${text.pseudo}`;
-      if (note.value < (notes.get(key)?.value ?? Infinity)) notes.set(key, note);
+    const notes: Note[] = [];
+    const isAmiss = ({ text, verdict }: Judged): boolean => !("ratio" in verdict) || verdict.ratio < text.limit;
+    const amiss = new Set(judged.filter(isAmiss).map(({ text }) => elementOf(text.node)));
+    const own = judged.filter(({ text }) => amiss.has(elementOf(text.node)));
+    for (const texts of groupBy(own, ({ text }) => elementOf(text.node).id + text.pseudo).values()) {
+      const decided = texts.flatMap(({ verdict, ...rest }) => ("ratio" in verdict ? { verdict, ...rest } : []));
+      const [worst] = decided.filter(isAmiss).toSorted((a, b) => a.verdict.ratio - b.verdict.ratio);
+      const pairs = decided.map(({ verdict }) => verdict);
+      if (worst) notes.push(this.#contrast(worst.text, worst.verdict, worst.by, spanOf(pairs)));
+      const [open] = texts.flatMap(({ text, verdict }) => ("undecided" in verdict ? { text, ...verdict } : []));
+      if (!open) continue;
+      const message = `it cannot be judged, as ${open.undecided}`;
+      notes.push(this.ofHit("undecided", { about: elementOf(open.text.node), message }, open.text));
     }
-    return [...notes.values()];
+    return notes;
   }
 
   ofUnreached(about: TreeNode): Note {

@@ -194,9 +194,21 @@ test("a verdict from pixels is used again only while all that it depends on is t
 test("APCA gives its published values, and a suggestion is the nearest ink that passes", () => {
   const [grey, white] = [fromBytes(0x88, 0x88, 0x88), fromBytes(255, 255, 255)];
   expect([apca(pairOf(grey, white)), apca(pairOf(white, grey))]).toEqual([63.1, -68.5]);
-  expect(nearestPassing(pairOf(grey, white), 4.5)).toBe("#767676");
-  expect(nearestPassing(pairOf(white, grey), 7)).toBeUndefined();
-  const blue = nearestPassing(pairOf(fromBytes(0x66, 0xaa, 0xff), white), 4.5);
+  expect(nearestPassing(grey, [white, white], 4.5)).toBe("#767676");
+  expect(nearestPassing(white, [grey, grey], 7)).toBeUndefined();
+  const blue = nearestPassing(fromBytes(0x66, 0xaa, 0xff), [white, white], 4.5);
   expect(ratioOf(blue, "ffffff")).toBeGreaterThanOrEqual(4.5);
   expect(channels(blue)).toEqual(channels(blue).toSorted((a, b) => a - b));
+});
+
+test("a suggestion passes on every ground of an element's text, or is left out", async () => {
+  const on = (ground, text = "Some words") => `<p style="width: fit-content; color: #fff; background: ${ground}">${text}</p>`;
+  const halves = (top, bottom) => on(`linear-gradient(${top} 50%, ${bottom} 50%)`, "one<br>two");
+  await tab.page.setContent(on("linear-gradient(90deg, #1d4ed8, #7dd3fc)") + halves("#222", "#ccc") + halves("#999", "#fff"));
+  const { notes } = await look(tab, { known: new Map(), pictures: { left: 0 } });
+  const [across, apart, near] = notes.map(({ details }) => details.suggestion);
+  expect([across, apart]).toEqual([null, null]);
+  expect(notes[1].message).toContain("no ink passes on all its grounds, from #222222 to #cccccc");
+  expect(ratioOf(near, "999999")).toBeGreaterThanOrEqual(4.5);
+  expect(ratioOf(near, "999999")).toBeLessThan(4.7);
 });

@@ -1,5 +1,5 @@
 import { memoize } from "../../../src/groups.ts";
-import { faded, over, pairOf, type Colour, type Pair } from "../colour.ts";
+import { faded, over, pairOf, worstOf, type Colour, type Pair } from "../colour.ts";
 import { isOnTop, type Box, type Region, type Stage } from "./boxes.ts";
 import { backgroundsOf, CLEAR, coatsOf, type Coat } from "./layers.ts";
 import { outlineOf, reachOf, type Painter, type Painters } from "./painters.ts";
@@ -119,7 +119,7 @@ function pairsOf(ink: Colour, { steps }: Stack): Pair[] | undefined {
 export function composite(text: Text, ground: Ground): Pair | undefined {
   const { box, inks } = text;
   if (text.needsPixels || box.hasEffect || box.isWarped || box.sunkIn || box.frame) return undefined;
-  let worst: Pair | undefined;
+  const possible: Pair[] = [];
   for (const regions of text.regions) {
     const stack = stackOf(text, regions, ground);
     const pairs = stack && pairsOf(inks[0]!.colour, stack);
@@ -128,7 +128,7 @@ export function composite(text: Text, ground: Ground): Pair | undefined {
     const isModelled = (met: [Painter, Region]): boolean =>
       isHarmless(met, text, stack.floor) || (passes && hidesPart(met, text));
     if (!ground.painters.touching(regions).every(isModelled)) return undefined;
-    if (!worst || pairs[0]!.ratio < worst.ratio) worst = pairs[0];
+    possible.push(...pairs);
   }
-  return worst;
+  return worstOf(possible);
 }

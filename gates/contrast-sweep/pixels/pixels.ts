@@ -1,5 +1,5 @@
 import { groupBy, memoize } from "../../../src/groups.ts";
-import { pairOf, type Pair } from "../colour.ts";
+import { pairOf, worstOf, type Pair } from "../colour.ts";
 import {
   bodyOf,
   contains,
@@ -170,11 +170,7 @@ function verdictOf(pieces: Piece[]): Verdict {
   const open = pieces.find(({ verdict }) => typeof verdict === "object" && !isPair(verdict));
   if (open) return open.verdict!;
   const [fill, stroke] = [...groupBy(pieces, ({ probe }) => probe).values()].flatMap((ofInk) =>
-    ofInk
-      .map(({ verdict }) => verdict)
-      .filter(isPair)
-      .toSorted((a, b) => a.ratio - b.ratio)
-      .slice(0, 1),
+    worstOf(ofInk.map(({ verdict }) => verdict).filter(isPair)) ?? [],
   );
   if (!fill || !stroke) return fill ?? "hidden";
   return [fill, stroke, pairOf(fill.ink, stroke.ink)].toSorted((a, b) => b.ratio - a.ratio)[0]!;

@@ -1,4 +1,4 @@
-import { faded, fromBytes, over, pairOf, type Pair } from "../colour.ts";
+import { faded, fromBytes, over, pairOf, spanOf, worstOf, type Pair } from "../colour.ts";
 import { heightOf, intersect, widthOf, type Rect } from "../paint/rect.ts";
 import type { Picture } from "./camera.ts";
 import type { Exposure, Probe } from "./probe.ts";
@@ -71,7 +71,8 @@ function ranked(offsets: number[], rank: number, { ink }: Probe, pictures: Pictu
     return { count, pair: pairOf(over(top, ground!), ground!) };
   });
   let left = offsets.length * rank;
-  return pairs.toSorted((a, b) => a.pair.ratio - b.pair.ratio).find(({ count }) => (left -= count) <= 0)!.pair;
+  const chosen = pairs.toSorted((a, b) => a.pair.ratio - b.pair.ratio).find(({ count }) => (left -= count) <= 0)!;
+  return { ...chosen.pair, span: spanOf(pairs.map(({ pair }) => pair)) };
 }
 
 function readMark(probe: Probe, rect: Rect, pictures: Pictures): Pair | undefined {
@@ -104,5 +105,5 @@ export function readPair(probe: Probe, rect: Rect, pictures: Pictures): Pair | u
   const pairs = letters
     .filter(({ length }) => length >= least)
     .map((offsets) => ranked(offsets, rank, probe, pictures));
-  return pairs.toSorted((a, b) => a.ratio - b.ratio)[0];
+  return worstOf(pairs);
 }
