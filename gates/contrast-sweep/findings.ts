@@ -4,6 +4,7 @@ import { sketch } from "../../src/ratchet/sketch.ts";
 import type { Hit } from "./check.ts";
 import { apca, hex, nearestPassing, spanOf, type Colour, type Pair } from "./colour.ts";
 import { selectorsIn, subjectOf } from "./names.ts";
+import { MARKS } from "./page/marks.ts";
 import { elementOf, type TreeNode } from "./paint/snapshot.ts";
 import type { Text } from "./paint/texts.ts";
 import type { Judged, Survey } from "./survey.ts";
@@ -99,10 +100,10 @@ export class Notary {
   }
 
   ofUnreached(about: TreeNode): Note {
-    const cause =
-      about.name === "use"
-        ? "the text that it repeats is out of reach"
-        : "another process draws it; start the Playwright server with --unsafe";
+    const text = about.attributes[MARKS.unreached];
+    const cause = text
+      ? `${text} is out of reach`
+      : "another process draws it; start the Playwright server with --unsafe";
     return this.ofHit("undecided", { about, message: `it cannot be judged, as ${cause}` });
   }
 

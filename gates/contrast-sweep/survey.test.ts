@@ -149,6 +149,38 @@ test.each([
     `<div style="position: fixed; inset: 0; background: #fffc"></div><p>under</p><p style="position: relative">over</p>`,
     ["under #cccccc on #ffffff", "over #000000 on #ffffff"],
   ],
+  ...[
+    "clip-path: circle(60px at 100% 0)",
+    "mask: linear-gradient(90deg, #0000 80%, #000 80%)",
+    "background: #00000001",
+  ].map((style) => [
+    `a layer with ${style} is no modal`,
+    `<p>page</p><nav style="position: fixed; inset: 0; background: #fff; ${style}"><b style="position: absolute; right: 4px">menu</b></nav>`,
+    ["page #000000 on BARE", "menu #000000 on BARE"].map((each) =>
+      each.replace("BARE", style.startsWith("background") ? "#fefefe" : "#ffffff"),
+    ),
+  ]),
+  [
+    "text is scrolled clear of fixed and sticky banners",
+    `<header style="position: fixed; inset: 0 0 auto; height: 220px; background: #fffc; z-index: 1"></header>
+    <p style="margin: 450px 0 900px; color: #ccc">under</p><footer style="position: sticky; bottom: 0; height: 300px; background: #000"></footer>`,
+    ["under #cccccc on #ffffff"],
+  ],
+  [
+    "a root that is a container keeps the body's background off the canvas",
+    `<!doctype html><html style="container-type: inline-size"><body style="background: #000; height: 9px"><p style="padding: 80px">text</p>`,
+    ["text #000000 on #ffffff"],
+  ],
+  [
+    "a drawer beside a page that cannot scroll to it is hidden, and so is text that is all but clear",
+    `<body style="overflow-x: hidden"><p>text</p><p style="opacity: .001">later</p><nav style="position: absolute; left: 100%">drawer</nav>`,
+    ["text #000000 on #ffffff"],
+  ],
+  [
+    "a tall field is judged to its last line",
+    `<textarea style="height: 400px; color: #ccc; background: linear-gradient(#000 300px, #fff 300px)">${"line\n".repeat(24)}</textarea>`,
+    ["(value) #cccccc on #ffffff"],
+  ],
   [
     "a highlight has colours of its own",
     `<style>::highlight(hit) { background: #222 }</style><p>text</p>
@@ -168,10 +200,16 @@ test.each([
   );
 });
 
-test("SVG text that is repeated out of reach is undecided", async () => {
-  await tab.page.setContent(`<svg><defs><text id="word" y="20">text</text></defs><use href="#word" /></svg>`);
+test("text that is out of reach is undecided", async () => {
+  await tab.page.setContent(`<svg><defs><text id="word" y="20">text</text></defs><use href="#word" /></svg>
+    <style>div { overflow: auto; scroll-marker-group: after } p::scroll-marker { content: "One" } b::scroll-marker { content: "" / "Two" }
+    div::scroll-button(down) { content: "Next" }</style><div><p></p><b></b></div>`);
   const { notes } = await look(tab, { known: new Map(), pictures: { left: 0 } });
-  expect(notes.map(({ rule, subject }) => `${rule} ${subject}`)).toEqual(["undecided svg use"]);
+  expect(notes.map(({ rule, subject }) => `${rule} ${subject}`)).toEqual([
+    "undecided svg use",
+    "undecided div",
+    "undecided p",
+  ]);
 });
 
 test("a popover's backdrop dims the page, and a wide page that reads from the right is captured where it is", async () => {
@@ -202,9 +240,12 @@ test("APCA gives its published values, and a suggestion is the nearest ink that 
 });
 
 test("a suggestion passes on every ground of an element's text, or is left out", async () => {
-  const on = (ground, text = "Some words") => `<p style="width: fit-content; color: #fff; background: ${ground}">${text}</p>`;
+  const on = (ground, text = "Some words") =>
+    `<p style="width: fit-content; color: #fff; background: ${ground}">${text}</p>`;
   const halves = (top, bottom) => on(`linear-gradient(${top} 50%, ${bottom} 50%)`, "one<br>two");
-  await tab.page.setContent(on("linear-gradient(90deg, #1d4ed8, #7dd3fc)") + halves("#222", "#ccc") + halves("#999", "#fff"));
+  await tab.page.setContent(
+    on("linear-gradient(90deg, #1d4ed8, #7dd3fc)") + halves("#222", "#ccc") + halves("#999", "#fff"),
+  );
   const { notes } = await look(tab, { known: new Map(), pictures: { left: 0 } });
   const [across, apart, near] = notes.map(({ details }) => details.suggestion);
   expect([across, apart]).toEqual([null, null]);

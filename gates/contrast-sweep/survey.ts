@@ -2,16 +2,16 @@ import { hash } from "node:crypto";
 import { memoize } from "../../src/groups.ts";
 import { fromBytes, hex, over, pairOf, parseColour, type Pair } from "./colour.ts";
 import { MARKS } from "./page/marks.ts";
-import { isOnTop, sceneryOf, type Box, type Scenery } from "./paint/boxes.ts";
+import { isOnTop, sceneryOf, type Box, type Scenery, type Stage } from "./paint/boxes.ts";
 import { composite, type Ground } from "./paint/composite.ts";
 import type { Exemption } from "./paint/exempt.ts";
 import { Painters, type Painter } from "./paint/painters.ts";
-import { heightOf, widthOf } from "./paint/rect.ts";
+import { contains, heightOf, inset, widthOf } from "./paint/rect.ts";
 import { closest, elementOf, type Sheet, type TreeNode } from "./paint/snapshot.ts";
 import type { Style } from "./paint/style.ts";
 import { textsOf, type Text } from "./paint/texts.ts";
 import { Camera } from "./pixels/camera.ts";
-import { judgeByPixels, type Verdict } from "./pixels/pixels.ts";
+import { judgeByPixels, type Setting, type Verdict } from "./pixels/pixels.ts";
 import type { Remote } from "./remote.ts";
 
 /** How to judge a page that is at rest. */
@@ -39,7 +39,7 @@ export interface Survey {
   camera: Camera;
   judged: Judged[];
   skipped: Exemption[];
-  /** Frames that another process draws, and SVG text that `use` repeats. */
+  /** Frames that another process draws, and elements with text that is in no snapshot. */
   unreached: TreeNode[];
   /** Differs whenever a colour does. */
   palette: string;
@@ -78,6 +78,22 @@ function mayMove({ node, style, hasPicture }: Box): boolean {
   return LIVE.has(node.name) || hasPicture || sources.some((source) => !STILL.test(source));
 }
 
+/** The boxes that stay put as the page scrolls, without those that fill the screen and so cannot be left. */
+function bannersOf({ boxes, screen }: Stage): Box[] {
+  const stays = ({ place, style }: Box): boolean => place.space === screen || style.css.position === "sticky";
+  return boxes.filter((box) => box.style.paints && !box.isGone && stays(box) && !contains(box.rect, screen.port));
+}
+
+function settingOf({ box, regions }: Text, around: Box[], banners: Box[], { screen }: Stage): Setting {
+  const scrolls = regions[0]![0]!.space !== screen && !box.frame;
+  const above = banners.filter(({ layer }) => scrolls && layer > box.layer);
+  const { left, top } = screen.port;
+  return {
+    mayMove: box.frame !== undefined || around.some(mayMove),
+    overlays: above.map(({ rect }) => inset(rect, [-top, left, top, -left])),
+  };
+}
+
 /** Whether nothing is known that could hide a text. If its pixels do not show it then, they are not to be trusted. */
 function mustShow({ kind, node, box, regions, size }: Text, { painters }: Ground): boolean {
   if (kind !== "run" || box.hasEffect || box.isWarped || box.frame || box.sunkIn || box.opacity < 0.1 || size < 8)
@@ -105,8 +121,9 @@ async function byPixels(
   const around = new Map(texts.map((text) => [text, boxesAt(text, ground)]));
   const signatures = new Map(texts.map((text) => [text, signatureOf(text, around.get(text)!, canvas)]));
   const fresh = texts.filter((text) => !known.has(signatures.get(text)!));
-  const moving = new Set(fresh.filter((text) => text.box.frame || around.get(text)!.some(mayMove)));
-  const verdicts = await judgeByPixels(fresh, camera, moving, deadline);
+  const banners = fresh.length > 0 ? bannersOf(ground.stage) : [];
+  const settings = new Map(fresh.map((text) => [text, settingOf(text, around.get(text)!, banners, ground.stage)]));
+  const verdicts = await judgeByPixels(settings, camera, deadline);
   for (const [text, verdict] of verdicts) {
     if (verdict === "hidden" && !options.pixelsOnly && mustShow(text, ground))
       verdicts.set(text, { undecided: "no pixel of it was captured" });
@@ -131,8 +148,7 @@ function highlighted({ text, verdict, by }: Judged): Judged[] {
 }
 
 function isUnreached({ node, isGone }: Box): boolean {
-  const holdsText =
-    node.name === "use" ? MARKS.drawn in node.attributes : /^i?frame$/.test(node.name) && !node.hasDocument;
+  const holdsText = MARKS.unreached in node.attributes || (/^i?frame$/.test(node.name) && !node.hasDocument);
   return holdsText && !isGone && !closest(node, ({ attributes }) => MARKS.ignored in attributes);
 }
 

@@ -75,9 +75,14 @@ test.each([
     `<script>if (matchMedia("(prefers-color-scheme: dark)").matches) document.body.style.color = "#ccc"</script>`,
   ],
   ["a value", "<style>p { color: if(media(prefers-color-scheme: dark): #ccc; else: #000) }</style>"],
+  ["a picture", "<style>p { background: url(/ground) }</style>"],
 ])("%s that reads the scheme gets a page of its own in each", async (_, reader) => {
   const home = `<p>Text</p>${reader}`;
-  expect(listed(await swept({ "/": home }, { schemes: ["light", "dark"] }))).toEqual(["contrast p dark"]);
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg"><style>@media (prefers-color-scheme: dark) { svg { background: #111 } }</style></svg>`;
+  const ground = (__, response) => response.writeHead(200, { "content-type": "image/svg+xml" }).end(svg);
+  expect(listed(await swept({ "/": home, "/ground": ground }, { schemes: ["light", "dark"] }))).toEqual([
+    "contrast p dark",
+  ]);
 });
 
 test("a splash screen is waited out, and text that fades in on scrolling is brought in", async () => {

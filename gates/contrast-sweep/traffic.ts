@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Page, Request } from "playwright-core";
+import type { Page, Request, Response } from "playwright-core";
 
 /** A style sheet or a frame that did not load. */
 export interface Unloaded {
@@ -22,6 +22,7 @@ export class Traffic {
   status = 200;
   /** The server asked to be told the colour scheme. */
   hintsScheme = false;
+  #drawings: Response[] = [];
   readonly #pending = new Map<Request, number>();
 
   constructor(page: Page) {
@@ -49,7 +50,11 @@ export class Traffic {
       if (/stream|multipart|ndjson/.test(headers["content-type"] ?? "") && request.resourceType() !== "font")
         this.#pending.delete(request);
     });
-    page.on("requestfinished", (request) => this.#pending.delete(request));
+    page.on("requestfinished", (request) => {
+      this.#pending.delete(request);
+      const response = request.existingResponse();
+      if (response?.headers()["content-type"]?.includes("svg")) this.#drawings.push(response);
+    });
     page.on("requestfailed", (request) => {
       this.#pending.delete(request);
       const cause = request.failure()?.errorText ?? "it failed";
@@ -59,7 +64,14 @@ export class Traffic {
 
   reset(): void {
     [this.unloaded, this.errors, this.requests, this.status] = [[], [], [], 200];
+    this.#drawings = [];
     this.#pending.clear();
+  }
+
+  /** Whether an SVG picture that was loaded may depend on the colour scheme. */
+  async drawingsReadScheme(): Promise<boolean> {
+    const sources = this.#drawings.map((response) => response.text().catch(() => "prefers-color-scheme"));
+    return (await Promise.all(sources)).some((source) => /color-scheme/i.test(source));
   }
 
   /** Waits for the requests that are under way now, and for no later one. It tells whether there were any. */

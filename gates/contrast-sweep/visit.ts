@@ -5,7 +5,7 @@ import type { Inspection } from "./check.ts";
 import { CHECKS } from "./checks.ts";
 import type { Scheme } from "./config.ts";
 import { addressOf, Notary, stylesheetNote, type Note } from "./findings.ts";
-import { markDeclared, markHighlights, MARKS, markUnseen } from "./page/marks.ts";
+import { markDeclared, markHighlights, MARKS, markUnreached, markUnseen } from "./page/marks.ts";
 import { admit, hold, release } from "./page/settle.ts";
 import { readSurroundings, type Surroundings } from "./page/surroundings.ts";
 import { exemptionsIn } from "./paint/exempt.ts";
@@ -81,6 +81,7 @@ async function freeze(
     const [matched] = await Promise.all([
       frame.evaluate(markDeclared, { names: MARKS, ignore, marks }),
       frame.evaluate(markUnseen, { names: MARKS, unseen: found.unseen }),
+      frame.evaluate(markUnreached, { names: MARKS, unseen: found.unseen }),
       frame.evaluate(markHighlights, MARKS.highlights),
     ]);
     return { ...found, marks: matched };
@@ -163,6 +164,19 @@ function countsOf({ judged, skipped }: Survey): Sight["counts"] {
   return counts;
 }
 
+async function mayFollowScheme(
+  { traffic }: Tab,
+  { scenery, judged }: Survey,
+  frames: Surroundings[],
+): Promise<boolean> {
+  const isDual = scenery.stages.some(({ boxes }) =>
+    boxes.some(({ style }) => /light.*dark|dark.*light/.test(style.css["color-scheme"])),
+  );
+  if (isDual || traffic.hintsScheme || frames.some(({ followsScheme }) => followsScheme)) return true;
+  // Only text that went to pixels can lie on a picture.
+  return judged.some(({ by }) => by === "pixels") && traffic.drawingsReadScheme();
+}
+
 /** Loads one state of a page and judges it. */
 export async function visit(tab: Tab, stop: Stop, scheme: Scheme, options: VisitOptions): Promise<Sight> {
   await tab.show(stop);
@@ -179,9 +193,7 @@ export async function visit(tab: Tab, stop: Stop, scheme: Scheme, options: Visit
     };
   });
   const isFinding = ({ kind, cause }: Unloaded): boolean => kind === "stylesheet" && cause !== "offline";
-  const isDual = seen.scenery.stages.some(({ boxes }) =>
-    boxes.some(({ style }) => /light.*dark|dark.*light/.test(style.css["color-scheme"])),
-  );
+  const followsScheme = await mayFollowScheme(tab, seen, frames);
   return {
     notes: [
       ...notes.map(({ source: _, ...note }) => note),
@@ -192,6 +204,6 @@ export async function visit(tab: Tab, stop: Stop, scheme: Scheme, options: Visit
     unloaded: failures.filter((each) => !isFinding(each)),
     marks: frames.flatMap(({ marks }) => marks),
     palette: Object.keys(tab.run.config.themes).length > 0 ? seen.palette : "",
-    followsScheme: isDual || tab.traffic.hintsScheme || frames.some(({ followsScheme }) => followsScheme),
+    followsScheme,
   };
 }

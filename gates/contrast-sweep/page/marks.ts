@@ -9,6 +9,8 @@ export const MARKS = {
   odd: "data-pawl-odd",
   /** Text that the browser draws for it, with no node in a snapshot. */
   drawn: "data-pawl-drawn",
+  /** Which text of its own neither a snapshot nor a probe reaches. */
+  unreached: "data-pawl-unreached",
   /** Its fill is its `color`, and a snapshot tells only the latter as a visited link paints it. */
   visited: "data-pawl-visited",
   probe: "data-pawl-probe",
@@ -41,15 +43,10 @@ export function markUnseen({ names, unseen }: { names: Names; unseen: string }):
   });
   const isDimmed = kept.all(":popover-open").some((popover) => paints(getComputedStyle(popover, "::backdrop")));
   const odd = [...(isDimmed ? [document.documentElement] : []), ...styled("details-content", "details[open]")];
-  const drawn = kept.all("img[alt], details:not(:has(> summary)), use").flatMap((element): [Element, string][] => {
-    if (element instanceof HTMLDetailsElement) return [[element, "Details"]];
+  const drawn = kept.all("img[alt], details:not(:has(> summary))").flatMap((element): [Element, string][] => {
+    if (!(element instanceof HTMLImageElement)) return [[element, "Details"]];
     // A picture of another site may only have been kept out.
-    if (element instanceof HTMLImageElement)
-      return element.naturalWidth === 0 && element.src.startsWith(origin) ? [[element, element.alt]] : [];
-    const id = (element as Element as SVGUseElement).href?.baseVal.match(/^#(.+)/)?.[1];
-    const used = id && (element.getRootNode() as Document).getElementById(id);
-    const text = used && (used.matches("text") ? used : used.querySelector("text"));
-    return text ? [[element, text.textContent]] : [];
+    return element.naturalWidth === 0 && element.src.startsWith(origin) ? [[element, element.alt]] : [];
   });
   // With no history, only a link with an empty address counts as visited.
   const visited = kept.all('a[href=""], a[href=""] *').filter((element) => {
@@ -60,6 +57,28 @@ export function markUnseen({ names, unseen }: { names: Names; unseen: string }):
   for (const { element, styles } of firstLines) kept.mark(element, names.firstLine, JSON.stringify(styles));
   for (const element of odd) kept.mark(element, names.odd);
   for (const [element, text] of drawn) if (text.trim()) kept.mark(element, names.drawn, text);
+}
+
+/** Runs in the page: marks the elements with text that cannot be judged. */
+export function markUnreached({ names, unseen }: { names: Names; unseen: string }): void {
+  const kept = window.pawlKept;
+  for (const element of kept.all("use")) {
+    const id = (element as Element as SVGUseElement).href?.baseVal.match(/^#(.+)/)?.[1];
+    const used = id && (element.getRootNode() as Document).getElementById(id);
+    const text = used && (used.matches("text") ? used : used.querySelector("text"));
+    if (text && text.textContent.trim()) kept.mark(element, names.unreached, "the text that it repeats");
+  }
+  const buttons = ["up", "down", "left", "right"].map((way) => `::scroll-button(${way})`);
+  const pseudos = ["::scroll-marker", ...buttons].filter((pseudo) => unseen.includes(pseudo.split("(")[0]!.slice(2)));
+  for (const element of pseudos.length > 0 ? kept.all("body *") : []) {
+    // What follows a slash is only read aloud.
+    const worded = pseudos.find((pseudo) =>
+      /[\p{L}\p{N}]/u.test(
+        getComputedStyle(element, pseudo).content.replace(/^(?:none|normal)$|url\(".*"\)| \/ .*/g, ""),
+      ),
+    );
+    if (worded) kept.mark(element, names.unreached, `the text of its ${worded.split("(")[0]}`);
+  }
 }
 
 /** Runs in the page: marks the text that is selected or highlighted, and takes those colours off it. */

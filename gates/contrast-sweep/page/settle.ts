@@ -37,7 +37,7 @@ export async function settle(patience: number): Promise<void> {
 export async function tour(): Promise<boolean> {
   const kept = window.pawlKept;
   const clear = (kept.watchesScroll ? kept.all("body *") : []).filter(
-    (each) => getComputedStyle(each).opacity === "0" && each.textContent?.trim(),
+    (each) => Number(getComputedStyle(each).opacity) < 0.01 && each.textContent?.trim(),
   );
   const start = scrollY;
   const tops = clear.map((each) => each.getBoundingClientRect().top).filter((top) => top > innerHeight / 2);

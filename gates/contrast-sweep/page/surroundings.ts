@@ -26,7 +26,7 @@ export function readSurroundings({ rare, unloaded }: { rare: string[]; unloaded:
     for (const rule of Array.from(holder.cssRules) as (CSSStyleRule & CSSImportRule)[]) {
       declare(rule.style);
       const text = holder instanceof CSSStyleSheet ? rule.cssText : "";
-      for (const name of text.match(/first-line|details-content/g) ?? []) unseen.add(name);
+      for (const name of text.match(/first-line|details-content|scroll-marker|scroll-button/g) ?? []) unseen.add(name);
       followsScheme ||= text.includes("prefers-color-scheme");
       if (rule.styleSheet ?? rule.cssRules?.length) read(rule.styleSheet ?? rule);
     }

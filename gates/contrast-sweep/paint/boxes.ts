@@ -51,6 +51,9 @@ export interface Stage {
   backdrop: Box | undefined;
 }
 
+// Animation libraries hide what is still to appear with an opacity of 0.001.
+const LEAST_OPACITY = 0.01;
+
 const TEMPLATES = new Set(["defs", "mask", "clippath", "symbol", "pattern", "marker"]);
 const UNCLIPPED = /^(?:inline|table-(?:row|\w+-group))$/;
 
@@ -73,6 +76,8 @@ function ownClip({ rect, style: { css } }: Layout): Rect {
   };
 }
 
+const isCut = (overflow?: string): boolean => overflow === "hidden" || overflow === "clip";
+
 function placeWithin({ node, rect, style, place, scale }: Box): Place {
   const { css } = style;
   const isContained = /paint|strict|content/.test(css.contain);
@@ -81,13 +86,12 @@ function placeWithin({ node, rect, style, place, scale }: Box): Place {
   );
   if ((x === "visible" && y === "visible") || (UNCLIPPED.test(css.display) && node.name !== "svg")) return place;
   const port = inset(rect, style.border, scale);
-  const cuts = (overflow?: string): boolean => overflow === "hidden" || overflow === "clip";
   const [margin = 0] = x === "clip" && y === "clip" ? lengthsIn(css["overflow-clip-margin"]) : [];
   const edge = grow(port, margin * scale);
   const clip = {
     ...EVERYWHERE,
-    ...(cuts(x) && { left: edge.left, right: edge.right }),
-    ...(cuts(y) && { top: edge.top, bottom: edge.bottom }),
+    ...(isCut(x) && { left: edge.left, right: edge.right }),
+    ...(isCut(y) && { top: edge.top, bottom: edge.bottom }),
   };
   if (/auto|scroll/.test(`${x}${y}`)) return { space: { port, scroller: node, outer: place }, clip };
   return { space: place.space, clip: intersect(clip, place.clip) };
@@ -139,7 +143,7 @@ function boxOf(node: TreeNode, parent: Box | undefined, frame: Box | undefined, 
   // oxfmt-ignore
   return {
     node, rect, style, order, isStacking, hasPicture, parent, frame, place, holds, layer, sunkIn,
-    opacity, scale, bleed, isWarped, hasEffect, isGone: isGone || opacity === 0,
+    opacity, scale, bleed, isWarped, hasEffect, isGone: isGone || opacity < LEAST_OPACITY,
   };
 }
 
@@ -153,11 +157,20 @@ function holdsOf(box: Box, flow: Place): Box["holds"] {
 const hasBackground = ({ background, css }: Style): boolean =>
   background?.alpha !== 0 || css["background-image"] !== "none";
 
-/** A page scrolls towards its end only, so what lies before its start is out of reach. */
-function reachOf(principal: TreeNode | undefined): Rect {
+/** A page scrolls towards its end only, and sideways only if it allows that. The rest is out of reach. */
+function reachOf(principal: TreeNode | undefined, scrolled: TreeNode | undefined, viewport: Rect): Rect {
   const css = principal?.layout!.style.css;
   const isPlain = css?.direction === "ltr" && css["writing-mode"] === "horizontal-tb";
-  return { ...EVERYWHERE, top: 0, ...(isPlain && { left: 0 }) };
+  const overflow = scrolled?.layout!.style.css;
+  // A page that is locked both ways may only be so for now.
+  const isNarrow = isPlain && isCut(overflow?.["overflow-x"]) && !isCut(overflow?.["overflow-y"]);
+  return { ...EVERYWHERE, top: 0, ...(isPlain && { left: 0 }), ...(isNarrow && { right: viewport.right }) };
+}
+
+/** Containment of the root or the body keeps the body's background and overflow from the viewport. */
+function isSealed(node: TreeNode | undefined): boolean {
+  const css = node?.layout!.style.css;
+  return css !== undefined && (css.contain !== "none" || css["container-type"].includes("size"));
 }
 
 /** Whether a box is in the top layer. */
@@ -172,9 +185,10 @@ function stageOf(sheet: Sheet, known: Map<TreeNode, Box>): Stage {
   const page: Space = { port: viewport, scroller: nodes[0]!, outer: fixed };
   const root = nodes.find(({ parent, layout }) => layout && parent === nodes[0]);
   const body = nodes.find(({ parent, layout, name }) => layout && parent === root && name === "body");
-  const flow = { space: page, clip: reachOf(body ?? root) };
-  // The overflow of the root, or else of the body, is the viewport's.
-  const unclipped = root?.layout!.style.css["overflow-x"] === "visible" ? [root, body] : [root];
+  // The background and the overflow of the root, or else of the body, are the viewport's.
+  const donors = [root, body].some(isSealed) ? [root] : [root, body];
+  const unclipped = root?.layout!.style.css["overflow-x"] === "visible" ? donors : [root];
+  const flow = { space: page, clip: reachOf(body ?? root, unclipped.at(-1), viewport) };
   const boxes: Box[] = [];
   for (const node of owner && !frame ? [] : nodes) {
     if (!node.layout || node.name === "#text") continue;
@@ -185,7 +199,7 @@ function stageOf(sheet: Sheet, known: Map<TreeNode, Box>): Stage {
     known.set(node, box);
     boxes.push(box);
   }
-  const backdrop = [root, body].find((node) => node && hasBackground(node.layout!.style));
+  const backdrop = donors.find((node) => node && hasBackground(node.layout!.style));
   return { sheet, boxes, page, screen, backdrop: backdrop && known.get(backdrop) };
 }
 

@@ -28,10 +28,12 @@ const MARGIN = 1.03;
 
 const isOpaque = (coat: Coat): boolean => coat.every(({ alpha }) => alpha === 1);
 
-/** Whether a box's bounds may take in a text that its background leaves out. `within` are the boxes between them. */
+/** Whether a box's bounds do not tell if its background is behind a text. `within` are the boxes between them. */
 function isBeside({ kind }: Text, within: Box[], { node, style }: Box): boolean {
   const child = within.at(-1);
   if (child?.node.name === "legend" || child?.style.css.display === "table-caption") return true;
+  // A cell that spans rows has the first one's background all over.
+  if (style.css.display === "table-row" && (child?.node.attributes.rowspan ?? "1") !== "1") return true;
   if (kind === "svg" && /^(?:g|a|t(?:ext|span|extpath))$/.test(node.name)) return true;
   const leavesLine = ({ style: { css } }: Box): boolean => css.display !== "inline" || css.position !== "static";
   return style.css.display === "inline" && node.name !== "svg" && within.some(leavesLine);
@@ -60,7 +62,7 @@ function canvasCoats({ backdrop, boxes: [root] }: Stage): Coat[] | undefined {
   const isPlain = root!.opacity === 1 && !root!.hasEffect && !backdrop.style.shadows.some(({ isInset }) => isInset);
   // A picture on the canvas is sized by the root, and is not painted if that has no area.
   if (isEmpty(root!.rect) && backdrop.style.css["background-image"] !== "none") return undefined;
-  return isPlain && backdrop.style.css.contain === "none" ? backgroundsOf(backdrop.style) : undefined;
+  return isPlain ? backgroundsOf(backdrop.style) : undefined;
 }
 
 function isWithin(start: Box | undefined, outer: Box): boolean {

@@ -13,6 +13,9 @@ const ICON_FONT = /^[^,]*(?:\bicons?\b|material symbols|awesome|glyphicon)/i;
 const WORDS = /[\p{L}\p{N}]/u;
 const PICTOGRAPHS = /[\p{Co}\p{Emoji_Presentation}\s\p{Cf}]|.\ufe0f\u20e3?/gu;
 
+// A fainter veil only catches clicks, and the page is read through it.
+const LEAST_DIMMING = 0.1;
+
 function disables({ name, attributes }: TreeNode): boolean {
   return (
     ("disabled" in attributes && (CONTROLS.has(name) || name.includes("-"))) ||
@@ -36,10 +39,18 @@ function labelsOfDisabled(nodes: TreeNode[]): Set<TreeNode> {
   return new Set([...wrapping, ...pointing]);
 }
 
+/** Whether a box may show less than its bounds, as a closed menu does that opens from a corner. */
+function isShaped(box: Box | undefined): boolean {
+  if (!box?.hasEffect) return false;
+  const { css } = box.style;
+  return css["clip-path"] + css["mask-image"] + css["mix-blend-mode"] !== "nonenonenormal" || isShaped(box.parent);
+}
+
 function isVeil(box: Box, { screen }: Stage): boolean {
   const { css, background } = box.style;
   if (box.place.space !== screen || box.isGone || box.sunkIn || css.visibility !== "visible") return false;
-  const dims = background?.alpha !== 0 || css["backdrop-filter"] !== "none";
+  if (box.isWarped || isShaped(box) || /content|text/.test(css["background-clip"])) return false;
+  const dims = (background?.alpha ?? 1) * box.opacity >= LEAST_DIMMING || css["backdrop-filter"] !== "none";
   return dims && css["pointer-events"] !== "none" && contains(grow(visibleRect(box), 1), screen.port);
 }
 

@@ -13,6 +13,7 @@ import {
   type Rect,
 } from "./rect.ts";
 import { hasVisibleText, type TreeNode } from "./snapshot.ts";
+import { shadowsOf } from "./style.ts";
 
 /** Somewhere that a box, or a line of text in it, may put paint. */
 export interface Painter {
@@ -48,7 +49,9 @@ export function reachOf(box: Box): number {
   // A border image may be set out by any length, and is used to paint from edge to edge.
   if (css["border-image-source"] !== "none") return Infinity;
   const reaches = shadows.map(({ isInset, reach }) => (isInset ? 0 : reach * box.scale));
-  return Math.max(outlineOf(box)[0], ...reaches) + box.bleed;
+  // Half of a table's collapsed border lies outside.
+  const shared = css.display.startsWith("table") ? Math.floor(Math.max(...box.style.border) / 2) : 0;
+  return Math.max(outlineOf(box)[0], shared * box.scale, ...reaches) + box.bleed;
 }
 
 function isFilled({ node, style, hasPicture, isWarped, bleed }: Box): boolean {
@@ -89,8 +92,9 @@ export class Painters {
     for (const node of stage.sheet.nodes) {
       const box = hasVisibleText(node) ? boxAround(node) : undefined;
       if (!box || box.isGone) continue;
+      const cast = Math.max(0, ...shadowsOf(node.run!.style.css["text-shadow"]).map(({ reach }) => reach * box.scale));
       for (const line of node.run!.lines) {
-        this.#add({ box, node, rect: bodyOf(line) }, box.holds.flow);
+        this.#add({ box, node, rect: grow(bodyOf(line), cast) }, box.holds.flow);
         for (let up: Box | undefined = box; up?.style.css.display === "inline"; up = up.parent)
           if (up.style.paints) addTo(inlineLines, up, line);
       }
@@ -98,6 +102,15 @@ export class Painters {
     for (const box of stage.boxes) {
       if (box.isGone || box.style.css.visibility !== "visible" || box === stage.backdrop) continue;
       for (const painter of paintersOf(box, inlineLines.get(box))) this.#add(painter, box.place);
+    }
+    this.#addColumns(stage.boxes);
+  }
+
+  /** A cell that spans columns has the first one's background all over. */
+  #addColumns(boxes: Box[]): void {
+    const columns = boxes.filter(({ style }) => style.paints && style.css.display.startsWith("table-column"));
+    for (const { rect, place } of columns.length > 0 ? boxes.filter(({ node }) => node.attributes.colspan) : []) {
+      for (const box of columns) if (overlaps(box.rect, rect)) this.#add({ box, node: box.node, rect }, place);
     }
   }
 

@@ -29,7 +29,7 @@ export const RARE = {
   "rotate": "none", "scale": "none", "translate": "none", "offset-path": "none", "perspective": "none", "zoom": "1",
   "writing-mode": "horizontal-tb", "color-scheme": "normal", "pointer-events": "auto", "font-family": "",
   "outline-style": "none", "outline-width": "3px", "outline-offset": "0px", "content-visibility": "visible",
-  "overlay": "none", "direction": "ltr",
+  "overlay": "none", "container-type": "normal", "column-rule-width": "0px", "direction": "ltr",
 };
 
 export type Css = Record<(typeof COMMON)[number] | keyof typeof RARE, string>;
@@ -131,6 +131,12 @@ export function hasBand(css: Css): boolean {
   return Number.parseFloat(thickness) > (thickness.endsWith("%") ? 100 : Number.parseFloat(css["font-size"])) / 4;
 }
 
+function hasEffect(css: Css): boolean {
+  // A rule between columns is in no box, and one wider than the default may be a ground.
+  const hasWideRule = Number.parseFloat(css["column-rule-width"]) > 3;
+  return Object.entries(EFFECTS).some(([name, off]) => css[name as keyof Css] !== off) || hasBand(css) || hasWideRule;
+}
+
 /** Reads one set of computed styles. */
 export function styleOf(asked: Partial<Css>): Style {
   const inks = { "-webkit-text-fill-color": asked.color, "-webkit-text-stroke-color": asked.color };
@@ -148,7 +154,7 @@ export function styleOf(asked: Partial<Css>): Style {
     shadows,
     ...transformOf(css),
     ...(isTurned(css) && { isWarped: true }),
-    hasEffect: Object.entries(EFFECTS).some(([name, off]) => css[name as keyof Css] !== off) || hasBand(css),
+    hasEffect: hasEffect(css),
     bleed: 3 * lengthsIn(css.filter).reduce((sum, length) => sum + Math.abs(length), 0),
     holdsFixed:
       isSet("transform", "rotate", "scale", "translate", "perspective", "filter", "backdrop-filter") ||

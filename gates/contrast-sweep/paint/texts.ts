@@ -188,7 +188,7 @@ function markOf(box: Box): Draft {
 }
 
 function showsText({ run, name, attributes }: TreeNode): boolean {
-  return run ? run.text.trim() !== "" : FIELDS.has(name) || (MARKS.drawn in attributes && name !== "use");
+  return run ? run.text.trim() !== "" : FIELDS.has(name) || MARKS.drawn in attributes;
 }
 
 /** Every text and declared mark that counts, and the reason for each that does not. */

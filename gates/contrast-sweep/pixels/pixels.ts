@@ -22,6 +22,14 @@ import { differ, readPair, stretchesOf } from "./read.ts";
 /** What became of a text: its colours, that no pixel of it shows, or why it cannot be judged. */
 export type Verdict = Pair | "hidden" | { undecided: string };
 
+/** What lies around a text. */
+export interface Setting {
+  /** It lies on a picture that may move. */
+  mayMove: boolean;
+  /** The parts of the viewport where a fixed or sticky box lies over it, until it is scrolled clear. */
+  overlays: Rect[];
+}
+
 /** A stretch of one line, short enough to be scrolled into view whole. */
 interface Piece {
   probe: Probe;
@@ -37,16 +45,17 @@ interface Piece {
 const PIECE = 240;
 const MOST_AT_ONCE = 1500;
 
-/** Where in the viewport a piece is put. Between the two, a fixed header or footer is unlikely to lie over it. */
-const SHARES = [0.25, 0.75] as const;
+/** Where in the viewport a piece is put. Between the first two, a fixed header or footer is unlikely to lie over it. */
+const SHARES = [0.25, 0.75, 0.5] as const;
 
 function piecesIn({ kind, part, size, box }: Text, lines: Rect[]): Rect[] {
   if (kind === "mark") return lines.slice(0, 1).map((line) => grow(line, 2));
-  if (kind === "field")
-    return lines.slice(0, 1).map((line) => ({
-      ...line,
-      bottom: Math.min(line.bottom, line.top + (box.node.name === "optgroup" ? size * 1.2 : PIECE)),
-    }));
+  if (kind === "field") {
+    const rows = lines.slice(0, 1);
+    if (box.node.name === "textarea") return rows.flatMap((field) => stretchesOf(field, size * 2, true));
+    const height = box.node.name === "optgroup" ? size * 1.2 : PIECE;
+    return rows.map((line) => ({ ...line, bottom: Math.min(line.bottom, line.top + height) }));
+  }
   const own = part === undefined ? lines : part === "first" ? lines.slice(0, 1) : lines.slice(1);
   return own.flatMap((line) => {
     // A neighbour's thickened glyphs reach in at the ends.
@@ -68,13 +77,13 @@ const isPair = (verdict: Verdict | undefined): verdict is Pair => typeof verdict
 class Shooting {
   readonly #camera: Camera;
   readonly #darkroom: Darkroom;
-  readonly #moving: Set<Text>;
+  readonly #settings: Map<Text, Setting>;
   #rects!: (node: TreeNode) => Promise<Rect[]>;
 
-  constructor(camera: Camera, moving: Set<Text>) {
+  constructor(camera: Camera, settings: Map<Text, Setting>) {
     this.#camera = camera;
     this.#darkroom = new Darkroom(camera);
-    this.#moving = moving;
+    this.#settings = settings;
     this.#forget();
   }
 
@@ -113,7 +122,9 @@ class Shooting {
 
   /** Whether scrolling to a piece could not change what was read of it. */
   #isSettled({ probe: { text }, verdict, takenAt, reveals }: Piece): boolean {
-    if (verdict !== "hidden" && (!isPair(verdict) || verdict.ratio >= text.limit || reveals > 0)) return true;
+    if (verdict !== "hidden" && (!isPair(verdict) || verdict.ratio >= text.limit)) return true;
+    if (this.#settings.get(text)!.overlays.some((rect) => overlaps(rect, takenAt!))) return reveals === SHARES.length;
+    if (verdict !== "hidden" && reveals > 0) return true;
     const share = takenAt!.top / heightOf(this.#camera.viewport);
     const isNested = text.box.frame !== undefined || text.regions[0]!.length > 2;
     // A scroller may hide it, or fade it at its edges, wherever it is in the viewport.
@@ -143,13 +154,13 @@ class Shooting {
   /** Captures the first piece and its neighbours, and gives the pieces that are left. */
   async round(pending: Piece[]): Promise<Piece[]> {
     if (!(await this.#bring(pending[0]!))) {
-      const mayRetry = pending[0]!.verdict === "hidden" && pending[0]!.reveals === 1;
+      const mayRetry = pending[0]!.takenAt !== undefined && !this.#isSettled(pending[0]!);
       return mayRetry ? pending : pending.slice(1);
     }
     const batch = await this.#batchOf(pending);
     const places = batch.map(([{ probe }, rect]): [Probe, Rect] => [probe, rect]);
     const frame = this.#camera.frame(grow(batch.map(([, rect]) => rect).reduce(union), 2));
-    const mayMove = places.some(([{ text }]) => this.#moving.has(text));
+    const mayMove = places.some(([{ text }]) => this.#settings.get(text)!.mayMove);
     const { pictures, again, refused } = await this.#darkroom.shoot(places, frame, mayMove);
     const settled = new Set<Piece>();
     for (const [piece, rect] of batch) {
@@ -169,21 +180,20 @@ class Shooting {
 function verdictOf(pieces: Piece[]): Verdict {
   const open = pieces.find(({ verdict }) => typeof verdict === "object" && !isPair(verdict));
   if (open) return open.verdict!;
-  const [fill, stroke] = [...groupBy(pieces, ({ probe }) => probe).values()].flatMap((ofInk) =>
-    worstOf(ofInk.map(({ verdict }) => verdict).filter(isPair)) ?? [],
+  const [fill, stroke] = [...groupBy(pieces, ({ probe }) => probe).values()].flatMap(
+    (ofInk) => worstOf(ofInk.map(({ verdict }) => verdict).filter(isPair)) ?? [],
   );
   if (!fill || !stroke) return fill ?? "hidden";
   return [fill, stroke, pairOf(fill.ink, stroke.ink)].toSorted((a, b) => b.ratio - a.ratio)[0]!;
 }
 
-/** Judges texts by their pixels. `moving` are those over a picture, and no round starts after the `deadline`. */
+/** Judges texts by their pixels. No round starts after the `deadline`. */
 export async function judgeByPixels(
-  texts: Text[],
+  settings: Map<Text, Setting>,
   camera: Camera,
-  moving: Set<Text>,
   deadline: number,
 ): Promise<Map<Text, Verdict>> {
-  const shooting = new Shooting(camera, moving);
+  const shooting = new Shooting(camera, settings);
   const piecesOf = async (text: Text): Promise<Piece[]> => {
     const rects = await shooting.rectsOf(text);
     return text.inks.flatMap((ink) => {
@@ -194,7 +204,7 @@ export async function judgeByPixels(
   // Fixed text comes first, since what lies behind it changes once the page is scrolled.
   const rank = ({ regions: [first] }: Text): number =>
     first!.at(-2)?.space.scroller?.name === "#document" ? first![0]!.rect.top : -1e9;
-  const ordered = texts.toSorted((a, b) => rank(a) - rank(b));
+  const ordered = [...settings.keys()].toSorted((a, b) => rank(a) - rank(b));
   const pieces = await Promise.all(ordered.map(piecesOf));
   let pending = pieces.flat();
   while (pending.length > 0 && Date.now() < deadline) pending = await shooting.round(pending);
