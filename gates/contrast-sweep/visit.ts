@@ -7,7 +7,7 @@ import type { Scheme } from "./config.ts";
 import { addressOf, Notary, stylesheetNote, type Note } from "./findings.ts";
 import { markDeclared, markHighlights, MARKS, markUnreached, markUnseen } from "./page/marks.ts";
 import { admit, hold, release } from "./page/settle.ts";
-import { readSurroundings, type Surroundings } from "./page/surroundings.ts";
+import { readSurroundings, setAmong, type Surroundings } from "./page/surroundings.ts";
 import { exemptionsIn } from "./paint/exempt.ts";
 import { grow } from "./paint/rect.ts";
 import { closest, takeSnapshot, type Sheet } from "./paint/snapshot.ts";
@@ -86,7 +86,7 @@ async function freeze(
     ]);
     return { ...found, marks: matched };
   });
-  const sheets = await takeSnapshot(tab.cdp, [...new Set(frames.flatMap(({ properties }) => properties))]);
+  const sheets = await takeSnapshot(tab.cdp, setAmong(Object.keys(RARE), frames));
   // No script saw the closed roots that the parser attached, so a page that has some is read again.
   const closed = sheets.flatMap(({ nodes }) =>
     nodes.filter(({ shadow, name }) => shadow === "closed" && !name.startsWith("::")),

@@ -3,13 +3,15 @@ export interface Surroundings {
   canvas: string;
   /** A style sheet or a script may depend on the colour scheme. */
   followsScheme: boolean;
-  /** Those of the properties asked about that something may set. */
-  properties: string[];
+  /** The properties that a rule or an inline style may give another value than the initial one. */
+  declared: string[];
+  /** The names of SVG attributes and of animated properties, which may be shorthands. */
+  implied: string[];
   /** The selectors that style what a snapshot leaves out. */
   unseen: string;
 }
 
-/** Runs in the page: reads what a snapshot does not hold, and which of some rare properties it must ask for. */
+/** Runs in the page: reads what a snapshot does not hold, and what tells which rare properties it must ask for. */
 export function readSurroundings({ rare, unloaded }: { rare: string[]; unloaded: string[] }): Surroundings {
   const kept = window.pawlKept;
   const roots = kept.roots();
@@ -18,8 +20,10 @@ export function readSurroundings({ rare, unloaded }: { rare: string[]; unloaded:
   let followsScheme = kept.readsScheme || all(asking).length > 0;
   const unseen = new Set<string>();
   const declared = new Set<string>();
-  const declare = (names: ArrayLike<string> = []): void => {
-    for (let at = 0; at < names.length; at++) declared.add(names[at]!);
+  // A shorthand sets all that it leaves out to `initial`.
+  const declare = (style?: CSSStyleDeclaration): void => {
+    for (const name of Array.from(style ?? []))
+      if (!declared.has(name) && !/^(?:initial|inherit|unset)$/.test(style!.getPropertyValue(name))) declared.add(name);
   };
   const read = (holder: CSSStyleSheet | CSSGroupingRule): void => {
     if ("href" in holder && unloaded.includes(holder.href!)) return;
@@ -38,7 +42,7 @@ export function readSurroundings({ rare, unloaded }: { rare: string[]; unloaded:
       // A sheet from another origin cannot be read, so it may hold anything.
       followsScheme = true;
       unseen.add("first-line details-content");
-      declare(rare.filter((name) => CSS.supports(name, "initial")));
+      for (const name of rare) if (CSS.supports(name, "initial")) declared.add(name);
     }
   }
   for (const element of all("[style]")) declare((element as HTMLElement).style);
@@ -48,22 +52,33 @@ export function readSurroundings({ rare, unloaded }: { rare: string[]; unloaded:
     direction: '[dir]:not([dir="ltr" i])',
     overlay: ":modal, :popover-open",
   };
-  declare(Object.entries(byMarkup).flatMap(([name, selector]) => (all(selector).length > 0 ? name : [])));
-  for (const element of all("svg, svg *"))
-    declare([...element.getAttributeNames(), element.getAttribute("attributeName") ?? ""]);
-  for (const { effect } of roots.flatMap((root) => root.getAnimations()))
-    declare((effect as KeyframeEffect).getKeyframes().flatMap(Object.keys));
-  // A longhand stands for its shorthand, and an attribute such as `mask` for its longhands.
-  const stems = [...declared].map((name) =>
-    name
-      .replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)
-      .replace(/-(?:top|right|bottom|left|start|end|x|y)\b/g, ""),
-  );
-  const properties = rare.filter((name) => stems.some((stem) => `${name}-`.startsWith(`${stem}-`)));
+  for (const [name, selector] of Object.entries(byMarkup)) if (all(selector).length > 0) declared.add(name);
+  const implied = new Set([
+    ...all("svg, svg *").flatMap((each) => [...each.getAttributeNames(), each.getAttribute("attributeName") ?? "id"]),
+    ...roots
+      .flatMap((root) => root.getAnimations())
+      .flatMap(({ effect }) => (effect as KeyframeEffect).getKeyframes().flatMap(Object.keys)),
+  ]);
   const probe = document.createElementNS("http://www.w3.org/1999/xhtml", "pawl-canvas");
   probe.style.cssText = "display: none !important; color: Canvas !important; color-scheme: inherit !important";
   document.documentElement?.append(probe);
   const canvas = getComputedStyle(probe).color;
   probe.remove();
-  return { canvas, followsScheme, properties, unseen: [...unseen].join() };
+  return { canvas, followsScheme, declared: [...declared], implied: [...implied], unseen: [...unseen].join() };
+}
+
+/** A property's name as CSS spells it, without its side or its axis. */
+const stemOf = (name: string): string =>
+  name
+    .replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)
+    .replace(/^webkit/, "-webkit")
+    .replace(/-(?:top|right|bottom|left|start|end|x|y)\b/g, "");
+
+/** Those of some properties that anything in a page's frames may set. */
+export function setAmong(rare: string[], frames: Surroundings[]): string[] {
+  const declared = new Set(frames.flatMap((frame) => frame.declared.map(stemOf)));
+  // A few old properties, such as -webkit-border-image, set those that took their place.
+  const old = [...declared].flatMap((name) => /^-webkit-(.*)/.exec(name)?.[1] ?? []);
+  const implied = [...old, ...frames.flatMap((frame) => frame.implied.map(stemOf))];
+  return rare.filter((name) => declared.has(name) || implied.some((stem) => `${name}-`.startsWith(`${stem}-`)));
 }

@@ -1,4 +1,4 @@
-import { addTo } from "../../../src/groups.ts";
+import { addTo, memoize } from "../../../src/groups.ts";
 import type { Box, Place, Region, Scenery, Space, Stage } from "./boxes.ts";
 import {
   bodyOf,
@@ -13,7 +13,7 @@ import {
   type Rect,
 } from "./rect.ts";
 import { hasVisibleText, type TreeNode } from "./snapshot.ts";
-import { shadowsOf } from "./style.ts";
+import { shadowsOf, type Style } from "./style.ts";
 
 /** Somewhere that a box, or a line of text in it, may put paint. */
 export interface Painter {
@@ -54,6 +54,9 @@ export function reachOf(box: Box): number {
   return Math.max(outlineOf(box)[0], shared * box.scale, ...reaches) + box.bleed;
 }
 
+/** How far the shadows of a text reach. */
+const castOf = memoize(({ css }: Style) => Math.max(0, ...shadowsOf(css["text-shadow"]).map(({ reach }) => reach)));
+
 function isFilled({ node, style, hasPicture, isWarped, bleed }: Box): boolean {
   const { css, background, shadows } = style;
   const isPlain = ["background-image", "backdrop-filter", "border-image-source"] as const;
@@ -92,7 +95,7 @@ export class Painters {
     for (const node of stage.sheet.nodes) {
       const box = hasVisibleText(node) ? boxAround(node) : undefined;
       if (!box || box.isGone) continue;
-      const cast = Math.max(0, ...shadowsOf(node.run!.style.css["text-shadow"]).map(({ reach }) => reach * box.scale));
+      const cast = castOf(node.run!.style) * box.scale;
       for (const line of node.run!.lines) {
         this.#add({ box, node, rect: grow(bodyOf(line), cast) }, box.holds.flow);
         for (let up: Box | undefined = box; up?.style.css.display === "inline"; up = up.parent)

@@ -1,5 +1,5 @@
 import type { CDPSession } from "playwright-core";
-import { memoize } from "../../../src/groups.ts";
+import { addTo, memoize } from "../../../src/groups.ts";
 import { rectAt, type Rect } from "./rect.ts";
 import { COMMON, styleOf, type Style } from "./style.ts";
 
@@ -93,12 +93,15 @@ function addLayout(
 export async function takeSnapshot(cdp: CDPSession, rare: string[]): Promise<Sheet[]> {
   const properties = [...COMMON, ...rare];
   const { documents, strings } = await capture(cdp, properties);
-  const styles = new Map<string, Style>();
+  // Styles are found by a hash, since a key of text for each box would cost more than all else here.
+  const styles = new Map<number, { values: number[]; style: Style }[]>();
   const styled = (values: number[]): Style => {
-    const key = values.join();
-    if (!styles.has(key))
-      styles.set(key, shared(JSON.stringify(properties.map((name, at) => [name, strings[values[at]!] ?? ""]))));
-    return styles.get(key)!;
+    const key = values.reduce((sum, value) => (sum * 31 + value) & 0xfffffff, 0);
+    const known = styles.get(key)?.find((each) => each.values.every((value, at) => value === values[at]));
+    if (known) return known.style;
+    const style = shared(JSON.stringify(properties.map((name, at) => [name, strings[values[at]!] ?? ""])));
+    addTo(styles, key, { values, style });
+    return style;
   };
   const lowered: string[] = [];
   const sheets = documents.map((each): Sheet => {
