@@ -50,10 +50,18 @@ function failure(listing: GateListing | undefined, error: unknown): Outcome {
     : { status: "not-measured", error: cause, gates: [], notes: [] };
 }
 
+const LINGERING_MS = 4000;
+
 /** A user's module can call `process.exit`, or wait for ever on nothing. Neither is a pass. */
 function endedEarly(): void {
   process.exitCode = EXIT_CODES["not-measured"];
   process.stderr.write("pawl: not measured: the process ended before there was a verdict\n");
+}
+
+/** A user's module or a library may leave a timer or a socket open. Once all is printed, that holds nothing up. */
+function endSoon(): void {
+  const isPrinted = (): boolean => process.stdout.writableLength + process.stderr.writableLength === 0;
+  setInterval(() => isPrinted() && process.exit(), LINGERING_MS).unref();
 }
 
 function withoutTool(args: string[], listings: GateListing[], tools: Tool[]): string[] {
@@ -80,5 +88,6 @@ export async function main(name: string, listings: GateListing[], tools: Tool[] 
     else printOutcome(failure(listing, error), formatIn(args));
   } finally {
     process.off("exit", endedEarly);
+    endSoon();
   }
 }
