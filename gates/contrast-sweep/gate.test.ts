@@ -115,3 +115,13 @@ test.each([
     .run(command);
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
 });
+
+test("the command ends though a module leaves a timer running", () => {
+  const { code, stderr } = new Project()
+    .write({
+      "pawl.json": '{ "contrast-sweep": { "serve": ".", "scenes": "scenes.ts" } }',
+      "scenes.ts": "setInterval(() => {}, 1000); export default {};",
+    })
+    .run("contrast-sweep");
+  expect([code, stderr]).toEqual([2, expect.stringContaining("must name scenes")]);
+});

@@ -177,6 +177,11 @@ test.each([
     ["text #000000 on #ffffff"],
   ],
   [
+    "an element's own pseudo-element is a ground for its text",
+    `<style>p::before { content: "███"; position: absolute; left: 40px; z-index: -1; font: 99px/20px monospace; color: #222 }</style><p style="margin: 60px">text</p>`,
+    ["text #000000 on #222222"],
+  ],
+  [
     "a tall field is judged to its last line",
     `<textarea style="height: 400px; color: #ccc; background: linear-gradient(#000 300px, #fff 300px)">${"line\n".repeat(24)}</textarea>`,
     ["(value) #cccccc on #ffffff"],
@@ -198,6 +203,13 @@ test.each([
   expect(judged.map(({ text, verdict }) => `${text.content} ${hex(verdict.ink)} on ${hex(verdict.ground)}`)).toEqual(
     expected,
   );
+});
+
+test("text behind frosted glass is as faint as the blur leaves it", async () => {
+  const [{ verdict }] = await judgedIn(
+    `<p>text</p><i style="position: absolute; inset: 0; backdrop-filter: blur(6px)"></i>`,
+  );
+  expect(verdict.ratio).toBeLessThan(2);
 });
 
 test("text that is out of reach is undecided", async () => {

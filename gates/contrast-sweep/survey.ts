@@ -88,9 +88,13 @@ function settingOf({ box, regions }: Text, around: Box[], banners: Box[], { scre
   const scrolls = regions[0]![0]!.space !== screen && !box.frame;
   const above = banners.filter(({ layer }) => scrolls && layer > box.layer);
   const { left, top } = screen.port;
+  const isOver = (other: Box): boolean =>
+    other.layer > box.layer &&
+    regions.every(([line]) => line!.space === other.place.space && contains(other.rect, line!.rect));
   return {
     mayMove: box.frame !== undefined || around.some(mayMove),
     overlays: above.map(({ rect }) => inset(rect, [-top, left, top, -left])),
+    glass: around.filter(isOver).map(({ style }) => style.css["backdrop-filter"]),
   };
 }
 

@@ -22,7 +22,10 @@ const TAGGED = `${WEIGHT}[${MARKS.probe}]`;
 const STILL = `${["", "::before", "::after", "::placeholder"].map((pseudo) => TAGGED + pseudo).join()} { transition: none !important }`;
 
 // Children keep their own look, which also saves restyling all that a large element holds.
-const KEPT = `:where([${MARKS.probe}] > :not(option, optgroup)) { -webkit-text-fill-color: initial; -webkit-text-stroke: initial; caret-color: initial }`;
+const HELD = [" > :where(:not(option, optgroup))", "::before", "::after"].map(
+  (part) => `:where([${MARKS.probe}])${part}`,
+);
+const KEPT = `${HELD.join()} { -webkit-text-fill-color: initial; -webkit-text-stroke: initial; caret-color: initial }`;
 
 const keyOf = ({ pseudos, styles }: Repaint): string => JSON.stringify([pseudos, styles]);
 

@@ -28,6 +28,8 @@ export interface Setting {
   mayMove: boolean;
   /** The parts of the viewport where a fixed or sticky box lies over it, until it is scrolled clear. */
   overlays: Rect[];
+  /** The backdrop filters of the boxes that lie over all of it. */
+  glass: string[];
 }
 
 /** A stretch of one line, short enough to be scrolled into view whole. */
@@ -197,7 +199,7 @@ export async function judgeByPixels(
   const piecesOf = async (text: Text): Promise<Piece[]> => {
     const rects = await shooting.rectsOf(text);
     return text.inks.flatMap((ink) => {
-      const probe = probeOf(text, ink);
+      const probe = probeOf(text, ink, settings.get(text)!.glass);
       return rects.map((_, index) => ({ probe, index, reveals: 0 }));
     });
   };

@@ -105,8 +105,8 @@ function groundShadow({ box, css }: Text, ink: Ink, filters: string): string | u
   return ink.isShadow || isBuried ? "none" : undefined;
 }
 
-/** How to capture one ink of a text. */
-export function probeOf(text: Text, ink: Ink): Probe {
+/** How to capture one ink of a text, which is seen through the filters in `glass`. */
+export function probeOf(text: Text, ink: Ink, glass: string[]): Probe {
   const element = elementOf(text.node);
   if (text.kind === "mark") {
     const repaints = [{ element, pseudos: [""], styles: { ground: ["opacity: 0"] } }];
@@ -114,7 +114,9 @@ export function probeOf(text: Text, ink: Ink): Probe {
   }
   const effects = effectsOn(text.box);
   const filters = effects.map(({ style }) => style.css.filter).join(" ");
-  const isSoft = (filters.match(/blur\([^)]*/g) ?? []).flatMap(lengthsIn).some((radius) => radius >= 1);
+  const isSoft = ([filters, ...glass].join().match(/blur\([^)]*/g) ?? [])
+    .flatMap(lengthsIn)
+    .some((radius) => radius >= 1);
   const shadow = groundShadow(text, ink, filters);
   const thick = (...paints: string[]): string[] => [
     ...paints.flatMap((paint) => glyphs(text, paint, isSoft ? 0 : THICKENING)),
