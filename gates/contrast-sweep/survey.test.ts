@@ -182,6 +182,11 @@ test.each([
     ["text #000000 on #222222"],
   ],
   [
+    "a field wider than the screen is judged to its end",
+    `<input value="${"word ".repeat(80)}" style="width: 3000px; color: #ccc; background: linear-gradient(90deg, #000 1500px, #fff 0)">`,
+    ["(value) #cccccc on #ffffff"],
+  ],
+  [
     "a tall field is judged to its last line",
     `<textarea style="height: 400px; color: #ccc; background: linear-gradient(#000 300px, #fff 300px)">${"line\n".repeat(24)}</textarea>`,
     ["(value) #cccccc on #ffffff"],
@@ -214,11 +219,13 @@ test("text behind frosted glass is as faint as the blur leaves it", async () => 
 
 test("text that is out of reach is undecided", async () => {
   await tab.page.setContent(`<svg><defs><text id="word" y="20">text</text></defs><use href="#word" /></svg>
+    <svg class="cut"><mask id="cut"><text y="20" fill="#fff">text</text></mask><rect width="99" height="30" mask="url(#cut)" /></svg>
     <style>div { overflow: auto; scroll-marker-group: after } p::scroll-marker { content: "One" } b::scroll-marker { content: "" / "Two" }
     div::scroll-button(down) { content: "Next" }</style><div><p></p><b></b></div>`);
   const { notes } = await look(tab, { known: new Map(), pictures: { left: 0 } });
   expect(notes.map(({ rule, subject }) => `${rule} ${subject}`)).toEqual([
     "undecided svg use",
+    "undecided svg.cut",
     "undecided div",
     "undecided p",
   ]);

@@ -68,6 +68,8 @@ export function markUnreached({ names, unseen }: { names: Names; unseen: string 
     const text = used && (used.matches("text") ? used : used.querySelector("text"));
     if (text && text.textContent.trim()) kept.mark(element, names.unreached, "the text that it repeats");
   }
+  for (const text of kept.all("clipPath text, mask text"))
+    if (text.textContent.trim()) kept.mark(text.closest("svg")!, names.unreached, "the text that it cuts out");
   const buttons = ["up", "down", "left", "right"].map((way) => `::scroll-button(${way})`);
   const pseudos = ["::scroll-marker", ...buttons].filter((pseudo) => unseen.includes(pseudo.split("(")[0]!.slice(2)));
   for (const element of pseudos.length > 0 ? kept.all("body *") : []) {

@@ -56,7 +56,7 @@ function piecesIn({ kind, part, size, box }: Text, lines: Rect[]): Rect[] {
     const rows = lines.slice(0, 1);
     if (box.node.name === "textarea") return rows.flatMap((field) => stretchesOf(field, size * 2, true));
     const height = box.node.name === "optgroup" ? size * 1.2 : PIECE;
-    return rows.map((line) => ({ ...line, bottom: Math.min(line.bottom, line.top + height) }));
+    return rows.flatMap((line) => stretchesOf({ ...line, bottom: Math.min(line.bottom, line.top + height) }, PIECE));
   }
   const own = part === undefined ? lines : part === "first" ? lines.slice(0, 1) : lines.slice(1);
   return own.flatMap((line) => {
@@ -80,6 +80,8 @@ class Shooting {
   readonly #camera: Camera;
   readonly #darkroom: Darkroom;
   readonly #settings: Map<Text, Setting>;
+  /** The probes of which some glyph has been read. */
+  readonly #found = new Set<Probe>();
   #rects!: (node: TreeNode) => Promise<Rect[]>;
 
   constructor(camera: Camera, settings: Map<Text, Setting>) {
@@ -123,10 +125,18 @@ class Shooting {
   }
 
   /** Whether scrolling to a piece could not change what was read of it. */
-  #isSettled({ probe: { text }, verdict, takenAt, reveals }: Piece): boolean {
+  #isSettled(piece: Piece): boolean {
+    const { probe, verdict, takenAt, reveals } = piece;
+    const { text } = probe;
     if (verdict !== "hidden" && (!isPair(verdict) || verdict.ratio >= text.limit)) return true;
     if (this.#settings.get(text)!.overlays.some((rect) => overlaps(rect, takenAt!))) return reveals === SHARES.length;
-    if (verdict !== "hidden" && reveals > 0) return true;
+    // Most of a field is empty.
+    if (verdict === "hidden" ? text.kind === "field" && this.#found.has(probe) : reveals > 0) return true;
+    return this.#isBestPlaced(piece);
+  }
+
+  /** Whether a piece was captured where nothing is likely to lie over it, or in every place. */
+  #isBestPlaced({ probe: { text }, verdict, takenAt, reveals }: Piece): boolean {
     const share = takenAt!.top / heightOf(this.#camera.viewport);
     const isNested = text.box.frame !== undefined || text.regions[0]!.length > 2;
     // A scroller may hide it, or fade it at its edges, wherever it is in the viewport.
@@ -164,7 +174,6 @@ class Shooting {
     const frame = this.#camera.frame(grow(batch.map(([, rect]) => rect).reduce(union), 2));
     const mayMove = places.some(([{ text }]) => this.#settings.get(text)!.mayMove);
     const { pictures, again, refused } = await this.#darkroom.shoot(places, frame, mayMove);
-    const settled = new Set<Piece>();
     for (const [piece, rect] of batch) {
       piece.takenAt = rect;
       if (refused.has(piece.probe))
@@ -172,8 +181,9 @@ class Shooting {
       else if (again && differ(pictures.ground, again, rect))
         piece.verdict = { undecided: "what is behind it keeps changing" };
       else piece.verdict = readPair(piece.probe, rect, pictures) ?? piece.verdict ?? "hidden";
-      if (this.#isSettled(piece)) settled.add(piece);
+      if (isPair(piece.verdict)) this.#found.add(piece.probe);
     }
+    const settled = new Set(batch.map(([piece]) => piece).filter((piece) => this.#isSettled(piece)));
     return pending.filter((piece) => !settled.has(piece));
   }
 }

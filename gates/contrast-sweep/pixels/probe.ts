@@ -1,3 +1,4 @@
+import { formatRgb } from "culori";
 import type { Box } from "../paint/boxes.ts";
 import { elementOf, type TreeNode } from "../paint/snapshot.ts";
 import type { Ink } from "../paint/inks.ts";
@@ -105,6 +106,15 @@ function groundShadow({ box, css }: Text, ink: Ink, filters: string): string | u
   return ink.isShadow || isBuried ? "none" : undefined;
 }
 
+/**
+ * A filter that clips colours gives a translucent ink another result than its opaque form predicts. Such an ink is
+ * captured as it is, in a stroke alone, since a fill beneath would double it.
+ */
+function isClipped({ kind }: Text, { colour, isFlat, isShadow }: Ink, filters: string): boolean {
+  const gains = [...filters.matchAll(/(?:brightness|contrast|saturate)\(([^)]*)/g)];
+  return kind === "run" && isFlat && !isShadow && colour.alpha < 1 && gains.some(([, gain]) => Number(gain) > 1);
+}
+
 /** How to capture one ink of a text, which is seen through the filters in `glass`. */
 export function probeOf(text: Text, ink: Ink, glass: string[]): Probe {
   const element = elementOf(text.node);
@@ -118,15 +128,17 @@ export function probeOf(text: Text, ink: Ink, glass: string[]): Probe {
     .flatMap(lengthsIn)
     .some((radius) => radius >= 1);
   const shadow = groundShadow(text, ink, filters);
+  const isRaw = !isSoft && isClipped(text, ink, filters);
   const thick = (...paints: string[]): string[] => [
     ...paints.flatMap((paint) => glyphs(text, paint, isSoft ? 0 : THICKENING)),
+    ...(isRaw ? ["-webkit-text-fill-color: transparent"] : []),
     ...(ink.isShadow ? ["text-shadow: none"] : []),
   ];
   const { r, g, b } = ink.colour;
   const [marker, counter] = r * 0.3 + g * 0.6 + b * 0.1 > 0.5 ? ["#000", "#fff"] : ["#fff", "#000"];
   const styles = {
     ground: [...glyphs(text, "transparent", 0), ...(shadow ? [`text-shadow: ${shadow}`] : [])],
-    ink: thick(...ink.paints),
+    ink: thick(...(isRaw ? [formatRgb(ink.colour)] : ink.paints)),
     marker: thick(marker!),
     counter: thick(counter!),
   };
@@ -134,5 +146,6 @@ export function probeOf(text: Text, ink: Ink, glass: string[]): Probe {
   const repaints: Repaint[] = [{ element, pseudos: pseudosOf(text), styles }, ...fieldRepaints(text), ...plain];
   if (text.stencil) repaints.push(withoutStencil(text.stencil));
   const hasHalo = filters.includes("drop-shadow") || (text.css["text-shadow"] !== "none" && shadow !== "none");
-  return { text, ink, repaints, isSoft, hasHalo, isBlended: plain.length > 0 };
+  const captured = isRaw ? { ...ink, colour: { ...ink.colour, alpha: 1 } } : ink;
+  return { text, ink: captured, repaints, isSoft, hasHalo, isBlended: plain.length > 0 };
 }
