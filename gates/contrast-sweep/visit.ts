@@ -77,7 +77,7 @@ async function freeze(
   const unloaded = tab.traffic.unloaded.map(({ url }) => url);
   const frames = await tab.inFrames(async (frame) => {
     await frame.evaluate(hold);
-    const found = await frame.evaluate(readSurroundings, { rare: Object.keys(RARE), unloaded });
+    const found = await frame.evaluate(readSurroundings, { rare: RARE, unloaded });
     const [matched] = await Promise.all([
       frame.evaluate(markDeclared, { names: MARKS, ignore, marks }),
       frame.evaluate(markUnseen, { names: MARKS, unseen: found.unseen }),

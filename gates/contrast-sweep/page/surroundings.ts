@@ -11,8 +11,14 @@ export interface Surroundings {
   unseen: string;
 }
 
+interface Asked {
+  /** The rare properties, each with its initial value if that is known. */
+  rare: Record<string, string>;
+  unloaded: string[];
+}
+
 /** Runs in the page: reads what a snapshot does not hold, and what tells which rare properties it must ask for. */
-export function readSurroundings({ rare, unloaded }: { rare: string[]; unloaded: string[] }): Surroundings {
+export function readSurroundings({ rare, unloaded }: Asked): Surroundings {
   const kept = window.pawlKept;
   const roots = kept.roots();
   const all = (selector: string): Element[] => roots.flatMap((root) => Array.from(root.querySelectorAll(selector)));
@@ -20,10 +26,14 @@ export function readSurroundings({ rare, unloaded }: { rare: string[]; unloaded:
   let followsScheme = kept.readsScheme || all(asking).length > 0;
   const unseen = new Set<string>();
   const declared = new Set<string>();
-  // A shorthand sets all that it leaves out to `initial`.
+  // A shorthand resets all that it leaves out, and with a variable in it gives no values. Only icon fonts matter.
+  const matters = (name: string, value: string): boolean => {
+    if (name === "font-family") return /^$|\(|icon|symbols|awesome/i.test(value);
+    return value === "" || (value !== rare[name] && !/^(?:initial|inherit|unset)$/.test(value));
+  };
   const declare = (style?: CSSStyleDeclaration): void => {
     for (const name of Array.from(style ?? []))
-      if (!declared.has(name) && !/^(?:initial|inherit|unset)$/.test(style!.getPropertyValue(name))) declared.add(name);
+      if (!declared.has(name) && matters(name, style!.getPropertyValue(name))) declared.add(name);
   };
   const read = (holder: CSSStyleSheet | CSSGroupingRule): void => {
     if ("href" in holder && unloaded.includes(holder.href!)) return;
@@ -42,7 +52,7 @@ export function readSurroundings({ rare, unloaded }: { rare: string[]; unloaded:
       // A sheet from another origin cannot be read, so it may hold anything.
       followsScheme = true;
       unseen.add("first-line details-content");
-      for (const name of rare) if (CSS.supports(name, "initial")) declared.add(name);
+      for (const name in rare) if (CSS.supports(name, "initial")) declared.add(name);
     }
   }
   for (const element of all("[style]")) declare((element as HTMLElement).style);
@@ -74,11 +84,22 @@ const stemOf = (name: string): string =>
     .replace(/^webkit/, "-webkit")
     .replace(/-(?:top|right|bottom|left|start|end|x|y)\b/g, "");
 
+/** The properties that paint nothing without another. */
+const NEEDS: Record<string, string> = {
+  "outline-width": "outline-style",
+  "outline-offset": "outline-style",
+  "background-size": "background-image",
+  "background-repeat": "background-image",
+  "background-position": "background-image",
+};
+
 /** Those of some properties that anything in a page's frames may set. */
 export function setAmong(rare: string[], frames: Surroundings[]): string[] {
   const declared = new Set(frames.flatMap((frame) => frame.declared.map(stemOf)));
   // A few old properties, such as -webkit-border-image, set those that took their place.
   const old = [...declared].flatMap((name) => /^-webkit-(.*)/.exec(name)?.[1] ?? []);
   const implied = [...old, ...frames.flatMap((frame) => frame.implied.map(stemOf))];
-  return rare.filter((name) => declared.has(name) || implied.some((stem) => `${name}-`.startsWith(`${stem}-`)));
+  const isSet = (name: string): boolean =>
+    declared.has(name) || implied.some((stem) => `${name}-`.startsWith(`${stem}-`));
+  return rare.filter((name) => isSet(name) && isSet(NEEDS[name] ?? name));
 }
