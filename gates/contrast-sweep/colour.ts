@@ -11,6 +11,8 @@ export interface Pair {
   ratio: number;
   /** The darkest and the lightest ground of the whole text, where this pair is only its worst. */
   span?: [Colour, Colour];
+  /** The stretch of the text at which pixels showed it. */
+  piece?: number;
 }
 
 const toByte = (channel = 0): number => Math.round(Math.min(1, Math.max(0, channel)) * 255) / 255;

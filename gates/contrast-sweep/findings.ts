@@ -21,7 +21,10 @@ export const noteSchema = z.object({
   details: z.record(z.string(), z.union([z.string(), z.number(), z.null()])),
 });
 
-export type Note = z.infer<typeof noteSchema> & { source?: Text; picture?: string | undefined };
+export type Note = z.infer<typeof noteSchema> & {
+  source?: { text: Text; piece: number | undefined };
+  picture?: string | undefined;
+};
 
 const QUOTED = 40;
 const SHOWN_STEPS = 3;
@@ -75,7 +78,7 @@ export class Notary {
       value: ratio,
       limit,
       message,
-      source: text,
+      source: { text, piece: pair.piece },
       details: { ratio, ink, ground, apca: lc, suggestion, ...details, by },
     };
   }

@@ -37,14 +37,17 @@ export class Remote {
     return result.value as Result;
   }
 
-  /** By how much an element's height is magnified on the screen. Within rounding, it is as expected. */
-  async scaleOf({ id }: TreeNode, expected: number): Promise<number> {
+  /** By how much an element is magnified across its lines. Within rounding, it is as expected. */
+  async scaleOf({ id }: TreeNode, expected: number, isVertical: boolean): Promise<number> {
     const found = await this.cdp.send("DOM.getBoxModel", { backendNodeId: id }).catch(() => undefined);
     if (!found?.model.height || !found.model.width) return expected;
     const [ax = 0, ay = 0, bx = 0, by = 0, cx = 0, cy = 0, dx = 0, dy = 0] = found.model.border;
     const area = Math.abs((cx - ax) * (dy - by) - (cy - ay) * (dx - bx)) / 2;
-    const height = area / (Math.hypot(bx - ax + cx - dx, by - ay + cy - dy) / 2 || 1);
-    return Math.abs(height / expected - found.model.height) <= 1 ? expected : height / found.model.height;
+    const [along, laidOut] = isVertical
+      ? [Math.hypot(dx - ax + cx - bx, dy - ay + cy - by) / 2, found.model.width]
+      : [Math.hypot(bx - ax + cx - dx, by - ay + cy - dy) / 2, found.model.height];
+    const across = area / (along || 1);
+    return Math.abs(across / expected - laidOut) <= 1 ? expected : across / laidOut;
   }
 
   /** The bounds of each of a node's lines in the viewport as it is now. There are none once it is gone. */

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { PNG } from "pngjs";
 import { CHECKOUT } from "../../test/project.ts";
 import { apca, fromBytes, hex, nearestPassing, pairOf } from "./colour.ts";
 import { schema } from "./config.ts";
@@ -145,6 +146,12 @@ test.each([
     ["text #000000 on #222222"],
   ],
   [
+    "a box that is split across columns does not fill its bounds",
+    `<div style="columns: 2; column-fill: auto; height: 200px; width: 600px"><div style="background: #000; height: 250px">
+    <p style="position: relative; left: 350px; top: 120px; width: 99px; margin: 0; color: #eee">text</p></div></div>`,
+    ["text #eeeeee on #ffffff"],
+  ],
+  [
     "a tint under the flow is no modal",
     `<div style="position: fixed; inset: 0; background: #fffc"></div><p>under</p><p style="position: relative">over</p>`,
     ["under #cccccc on #ffffff", "over #000000 on #ffffff"],
@@ -271,4 +278,40 @@ test("a suggestion passes on every ground of an element's text, or is left out",
   expect(notes[1].message).toContain("no ink passes on all its grounds, from #222222 to #cccccc");
   expect(ratioOf(near, "999999")).toBeGreaterThanOrEqual(4.5);
   expect(ratioOf(near, "999999")).toBeLessThan(4.7);
+});
+
+test("text is large by the size of its glyphs, in vertical lines and under font-size-adjust too", async () => {
+  const vertical = "writing-mode: vertical-rl; font-size: 30px; scale:";
+  const styles = {
+    shrunk: "font-size: 30px; font-size-adjust: 0.2",
+    grown: "font-size: 16px; font-size-adjust: 1",
+    narrowed: `${vertical} 0.5 1`,
+    shortened: `${vertical} 1 0.5`,
+  };
+  const html = Object.entries(styles).map(([name, style]) => `<p style="${style}">${name}</p>`);
+  expect((await judgedIn(html.join(""))).map(({ text }) => `${text.content} ${text.limit}`)).toEqual([
+    "shrunk 4.5",
+    "grown 3",
+    "narrowed 4.5",
+    "shortened 3",
+  ]);
+});
+
+test("the alt text of a button whose picture loaded is not judged", async () => {
+  await tab.page.route("**/dot.png", (route) =>
+    route.fulfill({ body: PNG.sync.write(new PNG({ width: 9, height: 9 })) }),
+  );
+  expect(await verdictsOn('<p>text</p><input type="image" src="dot.png" alt="Send" width="99">')).toEqual([
+    "text #000000 4.5",
+  ]);
+});
+
+test("the picture of a long text shows the place where it fails", async () => {
+  const ground = "linear-gradient(90deg, #000 800px, #eee 800px)";
+  await tab.page.setContent(
+    `<p style="white-space: pre; color: #fff; background: ${ground}">${"word ".repeat(30)}</p>`,
+  );
+  const { notes } = await look(tab, { known: new Map(), pictures: { left: 1 } });
+  const { data, width } = PNG.sync.read(Buffer.from(notes[0].picture, "base64"));
+  expect(Math.min(...data.filter((_, at) => at % (width * 4) === (width - 1) * 4))).toBe(0xee);
 });

@@ -13,6 +13,7 @@ import { grow } from "./paint/rect.ts";
 import { closest, takeSnapshot, type Sheet } from "./paint/snapshot.ts";
 import { RARE } from "./paint/style.ts";
 import type { Stop } from "./plan.ts";
+import { piecesIn } from "./pixels/pixels.ts";
 import { Remote } from "./remote.ts";
 import { survey, type Survey, type SurveyOptions } from "./survey.ts";
 import { Tab } from "./tab.ts";
@@ -53,10 +54,13 @@ async function illustrate(
     ({ subject, value }) => subject + value,
   );
   for (const [note] of [...alike.values()].slice(0, MOST_PICTURES_EACH)) {
-    const text = note!.source!;
+    const { text, piece } = note!.source!;
     // A picture cannot be redacted.
     if (redact(text.content) !== text.content || text.content === "(value)" || pictures.left-- <= 0) continue;
-    const locate = async () => (await camera.remote.rects(text.node))[0];
+    const locate = async () => {
+      const lines = await camera.remote.rects(text.node);
+      return piece === undefined ? lines[0] : piecesIn(text, lines)[piece];
+    };
     await camera.reveal(text, locate, 0.5);
     const rect = await locate();
     const cut = rect && {

@@ -43,10 +43,14 @@ export function markUnseen({ names, unseen }: { names: Names; unseen: string }):
   });
   const isDimmed = kept.all(":popover-open").some((popover) => paints(getComputedStyle(popover, "::backdrop")));
   const odd = [...(isDimmed ? [document.documentElement] : []), ...styled("details-content", "details[open]")];
-  const drawn = kept.all("img[alt], details:not(:has(> summary))").flatMap((element): [Element, string][] => {
-    if (!(element instanceof HTMLImageElement)) return [[element, "Details"]];
+  const worded = 'img[alt], input[type="image" i][alt], details:not(:has(> summary))';
+  const drawn = kept.all(worded).flatMap((element): [Element, string][] => {
+    if (element instanceof HTMLDetailsElement) return [[element, "Details"]];
+    const { src, alt } = element as HTMLInputElement;
+    // A button does not tell whether its picture loaded, but a new image has a loaded one at once.
+    const { naturalWidth } = element instanceof HTMLImageElement ? element : Object.assign(new Image(), { src });
     // A picture of another site may only have been kept out.
-    return element.naturalWidth === 0 && element.src.startsWith(origin) ? [[element, element.alt]] : [];
+    return naturalWidth === 0 && src.startsWith(origin) ? [[element, alt]] : [];
   });
   // With no history, only a link with an empty address counts as visited.
   const visited = kept.all('a[href=""], a[href=""] *').filter((element) => {

@@ -109,6 +109,20 @@ function bleedOf({ style: { css, bleed }, rect }: Layout): number {
   return spills ? bleed + Math.max(widthOf(rect), heightOf(rect)) : bleed;
 }
 
+/** The least distance from one of a box's columns to the next. */
+function columnPitchOf({ rect, style: { css, border, padding } }: Layout): number | undefined {
+  const [count, width] = [css["column-count"], css["column-width"]];
+  if (count === "auto" && width === "auto") return undefined;
+  return Math.max(widthOf(inset(inset(rect, border), padding)) / Number(count) || 0, Number.parseFloat(width) || 0);
+}
+
+/** A snapshot gives a box that is split across columns as one rectangle, around all its parts. */
+function mayBeSplit({ rect, style }: Layout, from: Box | undefined): boolean {
+  if (!style.paints || style.css.display === "inline") return false;
+  for (let box = from; box; box = box.parent) if (widthOf(rect) > (columnPitchOf(box) ?? Infinity) + 1) return true;
+  return false;
+}
+
 function inherited({ name, attributes, layout }: TreeNode, from: Box | undefined) {
   const { style } = layout!;
   return {
@@ -116,7 +130,7 @@ function inherited({ name, attributes, layout }: TreeNode, from: Box | undefined
     scale: style.scale * (from?.scale ?? 1),
     bleed: bleedOf(layout!) + (from?.bleed ?? 0),
     isWarped: style.isWarped || name === "foreignobject" || from?.isWarped === true,
-    hasEffect: style.hasEffect || MARKS.odd in attributes || from?.hasEffect === true,
+    hasEffect: style.hasEffect || MARKS.odd in attributes || from?.hasEffect === true || mayBeSplit(layout!, from),
   };
 }
 

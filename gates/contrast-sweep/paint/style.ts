@@ -30,6 +30,7 @@ export const RARE = {
   "writing-mode": "horizontal-tb", "color-scheme": "normal", "pointer-events": "auto", "font-family": "",
   "outline-style": "none", "outline-width": "3px", "outline-offset": "0px", "content-visibility": "visible",
   "overlay": "none", "container-type": "normal", "column-rule-width": "0px", "direction": "ltr",
+  "font-size-adjust": "none", "column-count": "auto", "column-width": "auto",
 };
 
 export type Css = Record<(typeof COMMON)[number] | keyof typeof RARE, string>;

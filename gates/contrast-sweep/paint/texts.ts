@@ -1,6 +1,7 @@
 import { memoize } from "../../../src/groups.ts";
 import type { Remote } from "../remote.ts";
 import { thresholdOf } from "../colour.ts";
+import { fontAdjustment } from "../page/font.ts";
 import { shownBy, type Shown } from "../page/shown.ts";
 import { MARKS } from "../page/marks.ts";
 import { regionsOf, type Box, type Place, type Region, type Scenery } from "./boxes.ts";
@@ -147,10 +148,18 @@ async function svgTextOf(draft: Draft, remote: Remote): Promise<Draft[]> {
   ];
 }
 
-/** Perspective and an SVG's view box are not in a snapshot, so the painted size of what is warped is measured. */
+const isVertical = ({ style }: Box): boolean => style.css["writing-mode"] !== "horizontal-tb";
+const isAdjusted = ({ style }: Box): boolean => style.css["font-size-adjust"] !== "none";
+
+/** Perspective, an SVG's view box and a font's proportions are not in a snapshot, so the painted size is measured. */
 async function measured(made: Draft[] | Promise<Draft[]>, box: Box, remote: Remote): Promise<Draft[]> {
-  const [drafts, scale] = await Promise.all([made, remote.scaleOf(elementOf(box.node), box.scale)]);
-  return drafts.map((draft) => ({ scale, ...draft }));
+  const element = elementOf(box.node);
+  const [drafts, scale, adjustment] = await Promise.all([
+    made,
+    remote.scaleOf(element, box.scale, isVertical(box)),
+    isAdjusted(box) ? remote.call(element, fontAdjustment) : 1,
+  ]);
+  return drafts.map((draft) => ({ ...draft, scale: (draft.scale ?? scale) * adjustment }));
 }
 
 function draftsOf(
@@ -209,7 +218,7 @@ export async function textsOf(scenery: Scenery, remote: Remote, level: "AA" | "A
     else if (isMark) drafts.push(markOf(box));
     if (exemption || !hasText) continue;
     const made = draftsOf(node, box, remote, firstLines);
-    if (box.isWarped) asked.push(measured(made, box, remote));
+    if (box.isWarped || isVertical(box) || isAdjusted(box)) asked.push(measured(made, box, remote));
     else if (Array.isArray(made)) drafts.push(...made);
     else asked.push(made);
   }

@@ -50,7 +50,8 @@ const MOST_AT_ONCE = 1500;
 /** Where in the viewport a piece is put. Between the first two, a fixed header or footer is unlikely to lie over it. */
 const SHARES = [0.25, 0.75, 0.5] as const;
 
-function piecesIn({ kind, part, size, box }: Text, lines: Rect[]): Rect[] {
+/** The stretches in which a text's lines are captured. */
+export function piecesIn({ kind, part, size, box }: Text, lines: Rect[]): Rect[] {
   if (kind === "mark") return lines.slice(0, 1).map((line) => grow(line, 2));
   if (kind === "field") {
     const rows = lines.slice(0, 1);
@@ -180,7 +181,10 @@ class Shooting {
         piece.verdict = { undecided: "its colour is set in a way that cannot be overridden" };
       else if (again && differ(pictures.ground, again, rect))
         piece.verdict = { undecided: "what is behind it keeps changing" };
-      else piece.verdict = readPair(piece.probe, rect, pictures) ?? piece.verdict ?? "hidden";
+      else {
+        const pair = readPair(piece.probe, rect, pictures);
+        piece.verdict = pair ? { ...pair, piece: piece.index } : (piece.verdict ?? "hidden");
+      }
       if (isPair(piece.verdict)) this.#found.add(piece.probe);
     }
     const settled = new Set(batch.map(([piece]) => piece).filter((piece) => this.#isSettled(piece)));
