@@ -5,6 +5,7 @@ import type { Evaluator } from "./flow/machine.ts";
 import { exactText, functions, VALUE } from "./flow/kit.ts";
 import { made, propertiesOf, valueOf } from "./flow/members.ts";
 import {
+  ABSENT,
   Activity,
   cellOf,
   DATA,
@@ -62,9 +63,7 @@ function start(call: Call, handler: Cell, tag: Cell, isForwarded = false, event 
           const args = (value.node as t.Function).params.map((_, at) =>
             cellOf(given, ...(at === 0 && event.kind === "data" && event.target ? [event] : [])),
           );
-          general.eachCall((seen) =>
-            args.forEach((cell, at) => cell.from(seen.args[at] ?? seen.rest ?? { kind: "absent" })),
-          );
+          general.eachCall((seen) => args.forEach((cell, at) => cell.from(seen.args[at] ?? seen.rest ?? ABSENT)));
           m.invoke(value, { ...own, args: general.calls.length > 0 ? args : [] });
         },
       };

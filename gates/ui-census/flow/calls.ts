@@ -3,9 +3,10 @@ import { groupBy, once } from "../../../src/groups.ts";
 import { isCallable } from "./invoke.ts";
 import { arg, exactText, functions, isEndless, react, run } from "./kit.ts";
 import { change } from "./state.ts";
-import { made, store, valueOf } from "./members.ts";
+import { made, namesOf, store, valueOf } from "./members.ts";
 import { builtinMethod, listen } from "./methods.ts";
 import {
+  ABSENT,
   Activity,
   Cell,
   cellOf,
@@ -43,7 +44,7 @@ function bindArguments(call: Call, nodes: t.Node[]): void {
   const { m, frame } = call;
   for (const node of nodes) {
     if (node.type === "SpreadElement")
-      (call.rest ??= cellOf({ kind: "absent" })).from(m.get(m.evaluate(node.argument, frame), undefined));
+      (call.rest ??= cellOf(ABSENT)).from(m.get(m.evaluate(node.argument, frame), undefined));
     else if (call.rest) call.rest.from(m.evaluate(node, frame));
     else call.args.push(m.evaluate(node, frame));
   }
@@ -239,8 +240,11 @@ export function performStore(m: Machine, node: t.Node, frame: Frame): void {
   const ref = refSetBy(node);
   const owners = m.evaluate(left.object, frame);
   const isFound = (value: Value): boolean => value.kind === "native" && Boolean(value.isRef) && value.node === ref;
-  if (frame.depth === 0 && !isNumber)
-    store(m, ref ? owners.map((each) => (isFound(each) ? undefined : each)) : owners, key, source);
+  const targets = ref ? owners.map((each) => (isFound(each) ? undefined : each)) : owners;
+  if (frame.depth === 0 && !isNumber) {
+    if (key !== undefined) store(m, targets, key, source);
+    else namesOf(m, left.property, frame).each((name) => store(m, targets, exactText(name), source));
+  }
   changeField(m, left, frame);
   if (!key || !/^on[a-z]+$/.test(key)) return;
   const call = callAt(m, node, frame);

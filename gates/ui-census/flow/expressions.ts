@@ -1,6 +1,6 @@
 import type * as t from "@babel/types";
 import { exactText, present, record } from "./kit.ts";
-import { inherited, made } from "./members.ts";
+import { inherited, made, namesOf } from "./members.ts";
 import { ABSENT, type Cell, cellOf, DATA, HOLE, unknown, type Frame, type Machine, type Value } from "./model.ts";
 import { keyOf, marks, spelled, type Body } from "./syntax.ts";
 import { frameOf, valueOfVariable } from "./variables.ts";
@@ -70,8 +70,7 @@ const access: Rule<t.MemberExpression | t.OptionalMemberExpression | t.JSXMember
   const object = m.evaluate(node.object, frame);
   const key = keyOf(node);
   if (key !== undefined) return m.get(object, key);
-  const names = m.evaluate(node.property, frame).map((name) => (exactText(name) === undefined ? DATA : name));
-  return names.map((name) => m.get(object, exactText(name)));
+  return namesOf(m, node.property, frame).map((name) => m.get(object, exactText(name)));
 };
 
 function namesIn(declaration: t.Declaration | null | undefined): t.Node[] {

@@ -2,7 +2,7 @@ import type * as t from "@babel/types";
 import { isOverBudget } from "./budget.ts";
 import { allArgs, forward, functions, itemsIn, perhaps, reachable, react, run, write } from "./kit.ts";
 import { made, resultOf, store } from "./members.ts";
-import { Cell, cellOf, Frame, type Call, type Machine, type Made, type Value } from "./model.ts";
+import { ABSENT, Cell, cellOf, DATA, Frame, type Call, type Machine, type Made, type Value } from "./model.ts";
 import { excerpt, isHook, isServerCode, marks, nameOf, textOf, type Body } from "./syntax.ts";
 
 const MAX_DEPTH = 8;
@@ -63,7 +63,7 @@ function callFunction(callee: Made, call: Call): void {
   if (declared) return m.invoke(declared, call);
   if (isServerAction(body)) {
     write(call, "server-action", `action ${body.module.path}#${nameOf(body.node) ?? "default"}`);
-    return void call.result.add({ kind: "data" });
+    return void call.result.add(DATA);
   }
   let frame: Frame | undefined;
   const entered = (): Frame => {
@@ -86,7 +86,7 @@ export function construct(callee: Made, call: Call): void {
   for (const field of body.body)
     if (field.type.endsWith("Property") && marks(field).own) call.from.link(call.m.general(marks(field).own!), field);
   const own = body.body.find((each) => each.type === "ClassMethod" && each.kind === "constructor");
-  if (own) run(call, cellOf(made(call.m, "function", own, callee.frame)), call.args, call.rest ?? { kind: "absent" });
+  if (own) run(call, cellOf(made(call.m, "function", own, callee.frame)), call.args, call.rest ?? ABSENT);
   else if (superClass) forward(call, call.m.evaluate(superClass, callee.frame));
 }
 

@@ -250,6 +250,11 @@ export function bag(call: Call, items: Cell): Value {
   return { kind: "bag", node: call.site, items };
 }
 
+/** A collection that has no members but its numbered items. */
+export function list(call: Call, items: Cell): Value {
+  return { kind: "bag", node: call.site, items, isList: true };
+}
+
 /** Like `INERT`, but its result may hold what it was given. */
 export const PURE: Native = passive({
   kind: "native",

@@ -5,7 +5,7 @@ import { callAt, changeField, performAccess, performCall, performClass, performS
 import { performElement, render } from "./elements.ts";
 import { evaluateExpression } from "./expressions.ts";
 import { invoke, newFrame } from "./invoke.ts";
-import { member } from "./members.ts";
+import { made, member } from "./members.ts";
 import { checkMemory } from "./memory.ts";
 import {
   ABSENT,
@@ -57,6 +57,7 @@ export class Evaluator implements Machine {
     restart(
       [...modules.values()].reduce((sum, { bodies }) => sum + bodies.length, 0),
       (value) => this.#lose(value),
+      (value) => this.#widen(value),
     );
     this.modules = modules;
     this.observes = [...modules.values()].some(({ specifiers }) => specifiers.has("mobx") || specifiers.has("valtio"));
@@ -79,6 +80,15 @@ export class Evaluator implements Machine {
       for (const body of module.bodies) for (const site of body.sites) this.perform(site, this.general(body));
       solve();
     }
+  }
+
+  /** What stands for all that one literal or one call makes, in whichever frame. */
+  #widen(value: Value): Value {
+    if ("frame" in value) return made(this, value.kind, value.node, this.general(value.frame.body));
+    if (value.kind !== "bag") return value;
+    const whole = this.once(value.node, `bags ${value.isList}`, () => ({ ...value, items: new Cell() }));
+    if (whole !== value) this.once(value, "widened", () => whole.items.from(value.items));
+    return whole;
   }
 
   /** A function that a cell had no room for may be called with anything. */

@@ -1,11 +1,12 @@
 import type * as t from "@babel/types";
 import {
   ANY_KEY,
-  bag,
   entrusted,
   EVERY_KEY,
+  exactText,
   forward,
   itemsIn,
+  list,
   MERGED,
   model,
   arg,
@@ -75,6 +76,13 @@ export function propertiesOf(node: t.Node): t.Node[] {
   return node.type === "JSXOpeningElement" ? node.attributes : (node as t.ObjectExpression).properties;
 }
 
+/** What a computed key may be. Plain data stands for any name. */
+export function namesOf(m: Machine, key: t.Node, frame: Frame): Cell {
+  const names = m.evaluate(key, frame).map((name) => (exactText(name) === undefined ? DATA : name));
+  m.fallbacks.push([names, DATA]);
+  return names;
+}
+
 /** Looks from the last property back, and goes past a spread only if that may lack the key. */
 function lookUp(m: Machine, object: Made, key: string, before: number): Cell {
   const properties = propertiesOf(object.node);
@@ -88,7 +96,11 @@ function lookUp(m: Machine, object: Made, key: string, before: number): Cell {
     }
     const name = keyOf(property);
     if (name === key) return found.from(valueOf(m, property, object.frame));
-    if (name === undefined) found.from(valueOf(m, property, object.frame));
+    if (name !== undefined) continue;
+    const names = namesOf(m, (property as t.ObjectProperty).key, object.frame);
+    found.from(
+      names.map((each) => ((exactText(each) ?? key) === key ? valueOf(m, property, object.frame) : undefined)),
+    );
   }
   return found.add(ABSENT);
 }
@@ -105,9 +117,11 @@ function ofObject(m: Machine, object: Made, key: string | undefined): Cell {
   return all;
 }
 
+const isName = (key: string | undefined): boolean => key !== undefined && !/^\d+$/.test(key);
+
 function ofArray(m: Machine, { node, frame }: Made, key: string | undefined): Cell | Value {
   const { elements } = node as t.ArrayExpression;
-  if (key !== undefined && !/^\d+$/.test(key)) return DATA;
+  if (isName(key)) return DATA;
   const exact = key !== undefined && !elements.some((each) => each?.type === "SpreadElement") && elements[Number(key)];
   if (exact) return m.evaluate(exact, frame);
   const all = new Cell();
@@ -179,7 +193,7 @@ function declaredIn(m: Machine, value: Value, key: string | undefined): Cell | V
     case "instance":
       return ofClass(m, value, key);
     case "bag":
-      return key === "length" || key === "size" ? DATA : value.items;
+      return key === "length" || key === "size" || (value.isList && isName(key)) ? DATA : value.items;
     case "function":
       return ofFunction(m, value, key) ?? ABSENT;
     case "native":
@@ -203,6 +217,11 @@ function codeAt(m: Machine, cell: Cell, depth: number): Cell {
   );
 }
 
+/** It does not derive from what was stored, or every member would seem to depend on all of that. */
+function lostIf(stored: Cell): Cell {
+  return new Cell((cell) => stored.each(() => cell.add(LOST_STORE)));
+}
+
 /** What was assigned through a value that the budget dropped may have landed in any object, so that member is open. */
 function lostStores(m: Machine, value: Value, key: string | undefined): Cell {
   const isTable =
@@ -215,13 +234,10 @@ function lostStores(m: Machine, value: Value, key: string | undefined): Cell {
       m.heap(LOST_STORE, name),
       m.get(m.heap(LOST_STORE, MERGED), name === EVERY_KEY ? undefined : name),
     );
-    return cellOf(...[0, 1, 2, 3].map((depth) => codeAt(m, stored, depth))).map(() => LOST_STORE);
+    return lostIf(cellOf(...[0, 1, 2, 3].map((depth) => codeAt(m, stored, depth))));
   });
   if (key !== "method") return code;
-  return cellOf(
-    code,
-    m.heap(LOST_STORE, key).map(() => LOST_STORE),
-  );
+  return cellOf(code, lostIf(m.heap(LOST_STORE, key)));
 }
 
 function ofData(value: Value & { kind: "data" }, key: string | undefined): Value {
@@ -267,5 +283,5 @@ export function store(m: Machine, target: Cell, key: string | undefined, source:
 /** The pairs that `Object.entries` and its like give. */
 export function entriesOf(call: Call, items: Cell): Value {
   const pair: Value = { kind: "native", get: (key) => (key === "0" ? DATA : items) };
-  return bag(call, cellOf(pair));
+  return list(call, cellOf(pair));
 }

@@ -1,6 +1,6 @@
-import { allArgs, arg, bag, exactText, flattened, functions, MERGED, run, VALUE } from "./kit.ts";
+import { allArgs, arg, exactText, flattened, functions, list, MERGED, run, VALUE } from "./kit.ts";
 import { entriesOf, store } from "./members.ts";
-import { Activity, cellOf, DATA, type Call, type Cell, type Machine, type Value } from "./model.ts";
+import { ABSENT, Activity, cellOf, DATA, type Call, type Cell, type Machine, type Value } from "./model.ts";
 
 /** What a built-in method does, given its receivers and what they hold. */
 type Method = (call: Call, self: Cell, items: Cell) => Cell | Value;
@@ -93,14 +93,14 @@ const GROUPS: [string, Method][] = [
   ["dispatchEvent", dispatch],
   ["forEach some every findIndex findLastIndex", (call, self, items) => (visit(call, self, items), DATA)],
   ["find findLast", (call, self, items) => (visit(call, self, items), items)],
-  ["filter", (call, self, items) => (visit(call, self, items), bag(call, items))],
-  ["map", (call, self, items) => bag(call, visit(call, self, items))],
-  ["flatMap", (call, self, items) => bag(call, flattened(call.m, visit(call, self, items)))],
-  ["sort toSorted", (call, _, items) => (run(call, arg(call, 0), [items, items]), bag(call, items))],
-  ["slice reverse toReversed values keys", (call, _, items) => bag(call, items)],
-  ["flat concat with toSpliced", (call, _, items) => bag(call, flattened(call.m, cellOf(items, allArgs(call))))],
+  ["filter", (call, self, items) => (visit(call, self, items), list(call, items))],
+  ["map", (call, self, items) => list(call, visit(call, self, items))],
+  ["flatMap", (call, self, items) => list(call, flattened(call.m, visit(call, self, items)))],
+  ["sort toSorted", (call, _, items) => (run(call, arg(call, 0), [items, items]), list(call, items))],
+  ["slice reverse toReversed values keys", (call, _, items) => list(call, items)],
+  ["flat concat with toSpliced", (call, _, items) => list(call, flattened(call.m, cellOf(items, allArgs(call))))],
   ["entries", (call, _, items) => entriesOf(call, items)],
-  ["at pop shift get deref", (_call, _self, items) => cellOf(items, { kind: "absent" })],
+  ["at pop shift get deref", (_call, _self, items) => cellOf(items, ABSENT)],
   [
     "push unshift add set splice fill",
     (call, self) => {

@@ -36,7 +36,7 @@ export type Value =
   | { kind: "data"; element?: Node; target?: Value }
   | { kind: "absent" }
   | { kind: "text"; text: string }
-  | { kind: "bag"; node: Node; items: Cell }
+  | { kind: "bag"; node: Node; items: Cell; isList?: boolean }
   | { kind: "unknown"; cause: Cause }
   | Made
   | Native;
@@ -59,6 +59,8 @@ export function isOutside(value: Value): value is Value & { kind: "unknown" } {
 }
 
 const MAX_TEXTS = 10;
+/** Past so many plain records and collections, a cell merges those that one expression made. */
+const MAX_APART = 8;
 const FLUSHES_PER_CHECK = 2048;
 const MAX_UNKNOWNS = 2;
 const LINEAR_SEARCH = 12;
@@ -78,9 +80,11 @@ const NONE: Value[] = [];
 let pending: Cell[] = [];
 let flushes = 0;
 let lose: (value: Made) => void;
+let widen: (value: Value) => Value;
 
-/** Starts a new analysis with its whole budget. `onLoss` hears of code that a cell has no room for. */
-export function restart(bodies: number, onLoss: typeof lose): void {
+/** Starts a new analysis. `onLoss` hears of code that a cell has no room for, and `onCrowd` merges what is alike. */
+export function restart(bodies: number, onLoss: typeof lose, onCrowd: typeof widen): void {
+  widen = onCrowd;
   lose = onLoss;
   pending = [];
   renewBudget(bodies);
@@ -219,6 +223,8 @@ export class Cell {
   #crowdedOut(value: Value): Value | undefined {
     const { plain, spread, values } = limits();
     const standIn = standInFor(value);
+    const merged = standIn && this.#plain >= Math.min(MAX_APART, plain) ? widen(value) : value;
+    if (merged !== value) return merged;
     if (standIn && (this.#plain++ >= plain || spreadOf((value as Made).node) > spread)) return standIn;
     if (this.values.length < values) return undefined;
     if ("frame" in value) lose(value);
