@@ -3,6 +3,7 @@ import { messageOf, PawlError } from "../../src/errors.ts";
 import { byCodePoint } from "../../src/json.ts";
 import { sketch } from "../../src/ratchet/sketch.ts";
 import { readText, type Content, type Snapshot } from "../../src/repo/snapshot.ts";
+import { looksMinified } from "../../src/source/origin.ts";
 import { ProjectFiles } from "../../src/source/resolve/files.ts";
 import { Resolver } from "../../src/source/resolve/resolver.ts";
 import { decode } from "../../src/text.ts";
@@ -12,7 +13,7 @@ import { isExhausted } from "./flow/budget.ts";
 import { Evaluator } from "./flow/machine.ts";
 import { checkMemory } from "./flow/memory.ts";
 import { parseModule } from "./flow/parse.ts";
-import { placeOf, textOf, type Module } from "./flow/syntax.ts";
+import { LINE_END, placeOf, textOf, type Module } from "./flow/syntax.ts";
 import { ownerOf, readDeclarations, registryIds } from "./identity.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Ledger, Problem, Row } from "./ledger.ts";
@@ -24,13 +25,16 @@ import { worldOf } from "./world.ts";
 /** A larger file is a bundle or a table, and its tree could exhaust the memory. */
 const MAX_BYTES = 2 * 1024 * 1024;
 
-function parseContent(content: Content): Module | Problem {
+/** Gives nothing for a minified file, which is a package's. A call into it is open. */
+function parseContent(content: Content): Module | Problem | [] {
   const { path } = content;
   checkMemory();
   try {
     if ("error" in content) throw new Error(content.error);
+    const text = decode(content.bytes);
+    if (/\.[cm]?js$/.test(path) && looksMinified(text, text.split(LINE_END).length)) return [];
     if (content.bytes.length > MAX_BYTES) throw new Error("it is larger than the limit of 2 MiB");
-    return parseModule(path, decode(content.bytes));
+    return parseModule(path, text);
   } catch (error) {
     const line = (error as { loc?: { line: number } }).loc?.line ?? 1;
     const why = error instanceof RangeError ? "it is nested too deeply" : messageOf(error);
@@ -49,7 +53,7 @@ function readModules(
   const seen = new Set(judged);
   for (let wave = judged; wave.length > 0;) {
     const next: string[] = [];
-    for (const parsed of snapshot.read(wave).map(parseContent)) {
+    for (const parsed of snapshot.read(wave).flatMap(parseContent)) {
       if ("rule" in parsed) {
         unparsed.push(parsed);
         continue;

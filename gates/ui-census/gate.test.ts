@@ -291,3 +291,26 @@ test("init turns the gate on where a component has a handler, among many scripts
     readFileSync(initialised({ ...many, "app.tsx": text }).path("pawl.json"), "utf8").includes('"ui-census"');
   expect([isOn(app(`<a ${POST} />`)), isOn(app("<a />"))]).toEqual([true, false]);
 });
+
+test("a minified script has no roots, and a call into it is open", () => {
+  const repo = project({
+    "public/lib.js": `addEventListener("click",go);export function go(){${"a(b);".repeat(500)}}`,
+    "app.tsx": `import { go } from "./public/lib.js"; ${app("<a onClick={go} />")}`,
+  });
+  expect(repo.json("ui-census list").roots).toMatchObject([{ file: "app.tsx", causes: [{ kind: "import" }] }]);
+});
+
+test.each([
+  ["Editor", "MUTATION"],
+  ["Other", "READ_ONLY"],
+])("a component that a Next page re-exports is that page's: an input of %s is %s", (name, verdict) => {
+  const repo = project({
+    "pages/editor.tsx": 'import "next/head"; export { Editor as default } from "../screens";',
+    "pages/other.tsx": 'import { Other } from "../screens"; export default Other;',
+    "screens.tsx": `import { useEffect } from "react"; import { atom, useAtom } from "jotai"; const text = atom("");
+      export function Editor() { const [now, set] = useAtom(text);
+        useEffect(() => { fetch("/a", { method: "POST" }); }, [now]); return <a onClick={set} />; }
+      export function Other() { return <a onClick={useAtom(text)[1]} />; }`,
+  });
+  expect(repo.json("ui-census list").roots.find(({ subject }) => subject.startsWith(name)).verdict).toBe(verdict);
+});

@@ -1,7 +1,8 @@
 import type * as t from "@babel/types";
-import { memoize } from "../../src/groups.ts";
-import type { Machine } from "./flow/model.ts";
+import { addTo, memoize } from "../../src/groups.ts";
+import { cellOf, solve, type Machine } from "./flow/model.ts";
 import { keyOf, marks, type Body } from "./flow/syntax.ts";
+import { namespaceOf } from "./flow/variables.ts";
 import { ROUTE } from "./libraries/routers.ts";
 
 /** A route's element or object, or the program of a page of Next's. */
@@ -37,7 +38,8 @@ function excludes(one: Screen, other: Screen): boolean {
 /** Tells which routes show a piece of code, so that an input is not charged with the effects of another page. */
 export class Screens {
   readonly #m: Machine;
-  readonly #isNext: boolean;
+  /** The pages of Next that each function is the component of. */
+  readonly #pages = new Map<t.Node, Screen[]>();
   readonly #ofBody = memoize((body: Body) => this.#climb(body));
   readonly #of = memoize((site: t.Node): Screen[] | undefined => {
     const route = this.#routeAround(site);
@@ -46,9 +48,13 @@ export class Screens {
 
   constructor(m: Machine) {
     this.#m = m;
-    this.#isNext = [...m.modules.values()].some(({ specifiers }) =>
-      [...specifiers].some((each) => each.startsWith("next/")),
-    );
+    const modules = [...m.modules.values()];
+    if (!modules.some(({ specifiers }) => [...specifiers].some((each) => each.startsWith("next/")))) return;
+    for (const module of modules.filter(({ path }) => PAGE.test(path)))
+      cellOf(m.member(namespaceOf(m, module), "default")).each(
+        (page) => page.kind === "function" && addTo(this.#pages, page.node, module.program),
+      );
+    solve();
   }
 
   /** Whether no route shows both sites. */
@@ -63,9 +69,9 @@ export class Screens {
     const bodies = new Set([start]);
     for (const body of bodies) {
       const { calls } = this.#m.general(body);
-      const isPage = this.#isNext && body.parent && PAGE.test(body.module.path) && this.#isDefault(body);
-      if (isPage) screens.add(body.module.program);
-      else if (calls.length === 0) return undefined;
+      const pages = this.#pages.get(body.node) ?? [];
+      if (pages.length + calls.length === 0) return undefined;
+      for (const page of pages) screens.add(page);
       for (const { site } of calls) {
         const route = this.#routeAround(site);
         if (route) screens.add(route);
@@ -73,12 +79,6 @@ export class Screens {
       }
     }
     return screens.size > 0 ? [...screens] : undefined;
-  }
-
-  #isDefault({ node, module }: Body): boolean {
-    const exported = module.program.body.find((each) => each.type === "ExportDefaultDeclaration")?.declaration;
-    const declarations = exported ? (marks(exported).variable?.writes.map((id) => marks(id).up) ?? [exported]) : [];
-    return declarations.some((each) => contains(each, node));
   }
 
   #routeAround(site: t.Node): Screen | undefined {

@@ -1,7 +1,18 @@
 import type * as t from "@babel/types";
 import { exactText, present, record } from "./kit.ts";
 import { inherited, made, namesOf } from "./members.ts";
-import { ABSENT, type Cell, cellOf, DATA, HOLE, unknown, type Frame, type Machine, type Value } from "./model.ts";
+import {
+  ABSENT,
+  type Cell,
+  cellOf,
+  DATA,
+  HOLE,
+  unknown,
+  type Frame,
+  type Machine,
+  type Made,
+  type Value,
+} from "./model.ts";
 import { keyOf, marks, spelled, type Body } from "./syntax.ts";
 import { frameOf, valueOfVariable } from "./variables.ts";
 
@@ -43,6 +54,12 @@ function methodAround(node: t.Node): Body {
   return body;
 }
 
+function heirIn(inner: Frame, method: t.Node): Made | undefined {
+  let frame: Frame | undefined = inner;
+  while (frame && !(frame.self && frame.body.node === method)) frame = frame.parent;
+  return frame?.self;
+}
+
 const self: Rule<t.Node> = (m, node, frame) => {
   const method = methodAround(node).node;
   const holder = marks(method).up;
@@ -50,8 +67,9 @@ const self: Rule<t.Node> = (m, node, frame) => {
     const owner = marks(holder).up;
     const isStatic = "static" in method && method.static;
     const own = made(m, isStatic ? "class" : "instance", owner, frameOf(m, marks(owner).within, frame));
-    if (node.type === "Super") return { kind: "native", get: (key) => inherited(m, own, key) };
-    return isStatic ? own : cellOf(own, m.heap(owner, "\0heirs"));
+    const heir = heirIn(frame, method);
+    if (node.type === "Super") return { kind: "native", get: (key) => inherited(m, own, key, heir) };
+    return heir ?? (isStatic ? own : cellOf(own, m.heap(owner, "\0heirs")));
   }
   const literal = holder?.type === "ObjectProperty" ? marks(holder).up : holder;
   if (literal?.type === "ObjectExpression") return made(m, "object", literal, frameOf(m, marks(literal).within, frame));

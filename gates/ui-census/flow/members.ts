@@ -26,12 +26,12 @@ import {
   STORED,
   unknown,
   type Call,
-  type Frame,
+  Frame,
   type Machine,
   type Made,
   type Value,
 } from "./model.ts";
-import { keyOf, marks } from "./syntax.ts";
+import { keyOf, marks, textOf } from "./syntax.ts";
 
 const LOST_STORE = unknown("budget", "an assignment to one of too many objects");
 const LOST_ITEM = unknown("budget", "an item of one of too many collections");
@@ -119,6 +119,10 @@ function ofObject(m: Machine, object: Made, key: string | undefined): Cell {
 
 const isName = (key: string | undefined): boolean => key !== undefined && !/^\d+$/.test(key);
 
+function ofBag({ items, isList }: Value & { kind: "bag" }, key: string | undefined): Cell | Value {
+  return key === "length" || key === "size" || (isList && isName(key)) ? DATA : items;
+}
+
 function ofArray(m: Machine, { node, frame }: Made, key: string | undefined): Cell | Value {
   const { elements } = node as t.ArrayExpression;
   if (isName(key)) return DATA;
@@ -150,14 +154,26 @@ function ofComponent(m: Machine, { kind, node, frame }: Made, key: string | unde
 /** The base class of React's class components. */
 export const COMPONENT: Value = { ...VALUE };
 
-/** What an instance or a class has from the class that it extends. */
-export function inherited(m: Machine, value: Made, key: string | undefined): Cell | Value {
+/** What an instance or a class has from the class that it extends. Those methods have `self` for `this`. */
+export function inherited(m: Machine, value: Made, key: string | undefined, self: Made | undefined): Cell | Value {
   const { superClass } = value.node as t.Class;
   if (!superClass) return ABSENT;
   return m.evaluate(superClass, value.frame).map((base) => {
     if (base === COMPONENT) return ofComponent(m, value, key);
-    return m.member(base.kind === "class" ? made(m, value.kind, base.node, base.frame) : base, key);
+    if (base.kind !== "class") return m.member(base, key);
+    const part = made(m, value.kind, base.node, base.frame);
+    return m.member(self ? m.once(self, part, () => ({ ...part, self })) : part, key);
   });
+}
+
+/** An inherited member that calls others is told apart by heir, since each may have overridden those. */
+function boundTo(m: Machine, { frame, self }: Made, property: t.Node): Cell | Value {
+  const isMethod = "kind" in property && property.kind === "method";
+  const value = "value" in property && (property.value as t.Node | null);
+  if (!self || !(isMethod || value) || !/\b(?:this|super)\.[\w#]+(?:\?\.)?\(/.test(textOf(property)))
+    return valueOf(m, property, frame);
+  const own = m.once(self, property, () => Object.assign(new Frame(marks(property).own!, frame, 1), { self }));
+  return value ? m.evaluate(value, own) : made(m, "function", property, own);
 }
 
 function ofClass(m: Machine, value: Made, key: string | undefined): Cell {
@@ -166,8 +182,9 @@ function ofClass(m: Machine, value: Made, key: string | undefined): Cell {
     (each) =>
       marks(each).own && "static" in each && each.static === isStatic && (key === undefined || keyOf(each) === key),
   );
-  const found = cellOf(...own.map((each) => valueOf(m, each, value.frame)));
-  if (key === "state" || key === undefined || own.length === 0) found.from(inherited(m, value, key));
+  const found = cellOf(...own.map((each) => boundTo(m, value, each)));
+  if (key === "state" || key === undefined || own.length === 0)
+    found.from(inherited(m, value, key, value.self ?? value));
   return found;
 }
 
@@ -193,7 +210,7 @@ function declaredIn(m: Machine, value: Value, key: string | undefined): Cell | V
     case "instance":
       return ofClass(m, value, key);
     case "bag":
-      return key === "length" || key === "size" || (value.isList && isName(key)) ? DATA : value.items;
+      return ofBag(value, key);
     case "function":
       return ofFunction(m, value, key) ?? ABSENT;
     case "native":

@@ -16,6 +16,8 @@ export interface Made {
   kind: "function" | "class" | "instance" | "object" | "array";
   node: Node;
   frame: Frame;
+  /** For the part of an instance that a base class gives it: the whole instance. */
+  self?: Made;
 }
 
 /** A value whose behaviour is modelled. An `undefined` key stands for any member. */
@@ -304,6 +306,8 @@ export class Frame extends Activity {
   caller: Call | undefined;
   /** It stands for one use of a custom hook, so its effects are reactions as a general frame's are. */
   isUse = false;
+  /** What `this` is in an inherited method, where that is known. */
+  self: Made | undefined;
 
   constructor(body: Body, parent: Frame | undefined, depth: number) {
     super();

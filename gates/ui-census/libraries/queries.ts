@@ -17,7 +17,7 @@ import {
   type Members,
 } from "../flow/kit.ts";
 import { stateOf } from "../flow/state.ts";
-import { cellOf, DATA, STORED, unknown, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
+import { ABSENT, cellOf, DATA, STORED, unknown, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
 import { topicsOf } from "../flow/topics.ts";
 import type { Library } from "./library.ts";
 
@@ -181,7 +181,9 @@ const useSWR = model((call) => {
     call,
     (reaction) => {
       notify(reaction, cellOf(arg(call, 1), arg(call, 2)));
-      return run(reaction, own, [key]);
+      // The first version spreads a key that is a list over the arguments.
+      const second = key.map((value) => (value.kind === "array" ? call.m.member(value, "1") : ABSENT));
+      return run(reaction, own, [key, second]);
     },
     head,
   );
