@@ -2,9 +2,15 @@ import type * as t from "@babel/types";
 import { groupBy } from "../../src/groups.ts";
 import { exactText } from "./flow/kit.ts";
 import type { Cause } from "./flow/causes.ts";
-import { Activity, type Call, type Machine, type Value } from "./flow/model.ts";
-import { bare, excerpt, isConditional, keyOf, marks, textOf } from "./flow/syntax.ts";
+import { Activity, type Call, type Cell, type Machine, type Value } from "./flow/model.ts";
+import { bare, excerpt, isConditional, keyOf, marks, outermost, textOf } from "./flow/syntax.ts";
 import type { Root } from "./roots.ts";
+
+const MAX_WRAPPERS = 3;
+const PLAIN_BUTTON = /\btype\b[^,;\n]*["'](?:button|reset)["'](?!\s*\|)/;
+
+const passesProps = (element: t.Node): boolean =>
+  (element as t.JSXOpeningElement).attributes.some((each) => (keyOf(each) ?? "onClick") === "onClick");
 
 function eventOf({ prop }: Root): string {
   const name = prop.replace(/^on|Capture$/g, "").toLowerCase();
@@ -36,11 +42,14 @@ export class Gestures {
   readonly #m: Machine;
   readonly #roots: Root[];
   readonly #onElement: Map<t.Node, Root[]>;
+  readonly #blurs: Map<t.Node, Root[]>;
 
   constructor(m: Machine, roots: Root[]) {
     this.#m = m;
     this.#roots = roots;
     this.#onElement = groupBy(roots, ({ node }) => marks(node).up);
+    const blurs = roots.filter((root) => eventOf(root) === "blur");
+    this.#blurs = groupBy(blurs, ({ node }) => outermost(marks(node).within).node);
     for (const root of roots) {
       const { values } = root.handler;
       const isPrevented = values.length > 0 && values.every(preventsDefault);
@@ -50,7 +59,8 @@ export class Gestures {
 
   /** Links the calls that have been met since the last time. */
   link(): void {
-    for (const { call, event, target } of this.#m.gestures.splice(0))
+    for (const { call, event, target } of this.#m.gestures.splice(0)) {
+      if (event === "focus") this.#leave(call, target);
       for (const value of target.values) {
         if (value.kind === "data" && value.element) this.#fire(call, event, value.element);
         else if (
@@ -59,6 +69,7 @@ export class Gestures {
         )
           this.#guess(call, event);
       }
+    }
   }
 
   #fire({ from, site }: Call, event: string, element: t.Node): void {
@@ -86,11 +97,24 @@ export class Gestures {
     return (this.#onElement.get(element) ?? []).filter((root) => eventOf(root) === event);
   }
 
-  /** A `button` with no `type` submits, and so does a component that renders one and says nothing of `type`. */
-  #isButton(tag: Value): boolean {
+  /** A `button` with no `type` submits, and so does a component that renders one and does not make it a plain button. */
+  #isButton(tag: Value, depth = 0): boolean {
     if (tag.kind !== "function") return exactText(tag) === "button";
-    const rendered = marks(tag.node).own!.sites.flatMap((site) => this.#m.renderings.get(site)?.tag.values ?? []);
-    return rendered.some((each) => exactText(each) === "button") && !/\btype\b/.test(textOf(tag.node));
+    if (depth > MAX_WRAPPERS || PLAIN_BUTTON.test(textOf(tag.node))) return false;
+    return marks(tag.node).own!.sites.some((site) =>
+      this.#m.renderings
+        .get(site)
+        ?.tag.values.some((each) => (each.kind !== "function" || passesProps(site)) && this.#isButton(each, depth + 1)),
+    );
+  }
+
+  /** Whatever had the focus loses it. That is likeliest to be a field beside the code that moves it. */
+  #leave({ from, site }: Call, target: Cell): void {
+    const cause: Cause = { kind: "dom", detail: "a move of the focus, which may blur a field that writes" };
+    const { node } = outermost(marks(site).within);
+    for (const root of this.#blurs.get(node) ?? [])
+      if (!target.values.some((each) => "element" in each && each.element === marks(root.node).up))
+        from.link(root.activity, site, "calls", cause);
   }
 
   #submit(from: Activity, element: t.Node, site: t.Node): void {

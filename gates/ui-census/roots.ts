@@ -2,7 +2,7 @@ import type * as t from "@babel/types";
 import { callAt, callEach } from "./flow/calls.ts";
 import { elementOf } from "./flow/elements.ts";
 import type { Evaluator } from "./flow/machine.ts";
-import { exactText, functions, VALUE } from "./flow/kit.ts";
+import { exactText, functions, react, VALUE } from "./flow/kit.ts";
 import { made, propertiesOf, valueOf } from "./flow/members.ts";
 import {
   ABSENT,
@@ -135,7 +135,9 @@ function elementRoots(m: Machine, rendering: Rendering): Root[] {
     if (!isEventProp(prop) || /^(?:String|Numeric|Boolean)Literal$/.test(bare(node.value).type)) return [];
     const handler = m.evaluate(node.value, frame);
     if (!isHost || isHuman(prop)) return [rootAt(m, rendering, node, prop, handler)];
-    callEach({ ...callAt(m, node, frame), from: new Activity(), rest: cellOf(DATA) }, handler);
+    // An image or a frame loads once it is mounted.
+    const call = { ...callAt(m, site, frame), rest: cellOf(DATA) };
+    callEach(prop.startsWith("onLoad") ? react(call, []) : { ...call, from: new Activity() }, handler);
     return [];
   });
 }

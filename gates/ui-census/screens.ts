@@ -1,7 +1,7 @@
 import type * as t from "@babel/types";
 import { addTo, memoize } from "../../src/groups.ts";
 import { cellOf, solve, type Machine } from "./flow/model.ts";
-import { keyOf, marks, type Body } from "./flow/syntax.ts";
+import { keyOf, marks, outermost, type Body } from "./flow/syntax.ts";
 import { namespaceOf } from "./flow/variables.ts";
 import { ROUTE } from "./libraries/routers.ts";
 
@@ -9,12 +9,6 @@ import { ROUTE } from "./libraries/routers.ts";
 type Screen = t.Node;
 
 const PAGE = /(?:^|\/)(?:pages\/(?!_app\.|_document\.|api\/).+|app\/(?:[^@]*\/)?page\.\w+)$/;
-
-function outermost(body: Body): Body {
-  let outer = body;
-  while (outer.parent?.parent) outer = outer.parent;
-  return outer;
-}
 
 const contains = (outer: t.Node, inner: t.Node): boolean => outer.start! <= inner.start! && inner.end! <= outer.end!;
 

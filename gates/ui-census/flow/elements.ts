@@ -14,7 +14,11 @@ export function elementOf(m: Machine, site: t.Node): Value {
 /** Gives a value to a ref, whether that is an object or a callback. */
 export function attach(call: Call, ref: Cell, target: Cell): void {
   if (call.frame.depth === 0) store(call.m, ref, "current", target);
-  run({ ...call, from: new Activity() }, functions(ref), [target]);
+  // A callback that is handed down is merged with those of every other use, so only one written here is an effect.
+  functions(ref).each((each) => {
+    const isOwn = each.kind === "function" && marks(each.node).within === call.frame.body;
+    run(isOwn ? react(call, []) : { ...call, from: new Activity() }, cellOf(each), [target]);
+  });
 }
 
 const UPDATES =

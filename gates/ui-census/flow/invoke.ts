@@ -94,7 +94,7 @@ export function construct(callee: Made, call: Call): void {
 function escape(call: Call, given: Value & { kind: "unknown" }): void {
   const args = allArgs(call);
   const later = isHook(call.site) ? react(call, call.args) : call;
-  if (later !== call && given.cause.kind === "package") react(call, call.args, false).from.open(given.cause, call.site);
+  if (later !== call && given.cause.kind === "package") react(call, call.args).from.open(given.cause, call.site);
   if (/\.(?:off|removeListener|removeEventListener)$/.test(excerpt(call.site))) return;
   run(excerpt(call.site).endsWith(".on") ? perhaps(call, given.cause) : later, functions(args), [], given);
   // A hook's options are mostly handlers, which a change of its arguments need not run.

@@ -177,3 +177,10 @@ export function isConditional(site: t.Node): boolean {
   }
   return false;
 }
+
+/** The top-level function that a body is, or is written in. */
+export function outermost(body: Body): Body {
+  let outer = body;
+  while (outer.parent?.parent) outer = outer.parent;
+  return outer;
+}

@@ -132,7 +132,29 @@ const component = (given: (call: Call) => Value): Native => ({
   render: (call) => renderForeign(call, given(call)),
 });
 
-/** react-hook-form and Formik. */
+const mantineForm = model((call) => {
+  const state = stateOf(call.m, call.site);
+  const change = model((event) => {
+    run(event, cellOf(reachable(call.m, option(call, 0, "validate"), 1), option(call, 0, "onValuesChange")));
+    state.set(event);
+  });
+  const value = state.value.add(DATA);
+  return record(
+    {
+      ...named("values errors", value),
+      ...named(
+        "getValues key isDirty isTouched",
+        model(() => value),
+      ),
+      onSubmit: model((given) => model((event) => void run(event, cellOf(allArgs(given), change)))),
+      getInputProps: model(() => record(named("onChange onBlur onFocus", change), value)),
+      watch: model((given) => void run(react(given, [value]), arg(given, 1))),
+    },
+    change,
+  );
+});
+
+/** react-hook-form, Formik and Mantine's forms. */
 export const FORMS: Library[] = [
   {
     packages: "react-hook-form",
@@ -155,6 +177,7 @@ export const FORMS: Library[] = [
       FormProvider: { kind: "native", render: () => {} },
     },
   },
+  { packages: "@mantine/form", exports: { useForm: mantineForm, zodResolver: VALUE } },
   {
     packages: "formik",
     exports: {

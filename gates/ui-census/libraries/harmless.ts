@@ -24,7 +24,8 @@ fast-levenshtein json-stable-stringify flat fast-sort array-move is-plain-object
 anser strip-ansi clipboard-copy downloadjs js-file-download modern-screenshot blurhash react-blurhash react-nice-avatar
 boring-avatars @dicebear/* jdenticon @mdi/* react-bootstrap-icons iconoir-react phosphor-react lucide-react-native
 @expo/vector-icons tailwindcss next-seo react-timeago react-use-clipboard use-clipboard-copy ts-key-enum
-scroll-into-view-if-needed smooth-scroll-into-view-if-needed compute-scroll-into-view tabbable`;
+scroll-into-view-if-needed smooth-scroll-into-view-if-needed compute-scroll-into-view tabbable sqlstring sql-formatter
+timestamp-nano toml fuzzy nativewind`;
 
 /** Packages that send no write, but may call the functions that they are given. */
 export const INERTS = `
@@ -66,4 +67,5 @@ react-dnd-touch-backend @mantine/notifications @mantine/modals @mantine/dates
 @mantine/charts @mantine/spotlight @nextui-org/theme baseui theme-ui goober @stitches/* @vanilla-extract/* react-jss
 tss-react lightweight-charts uplot highcharts highcharts-react-official plotly.js react-plotly.js d3-time d3-color
 d3-interpolate d3-hierarchy d3-force d3-zoom dagre konva react-konva @shopify/flash-list @rn-primitives/*
-@gorhom/bottom-sheet sonner-native react-native-svg react-native-paper p-limit p-queue p-retry p-map async-mutex`;
+@gorhom/bottom-sheet sonner-native react-native-svg react-native-paper p-limit p-queue p-retry p-map async-mutex
+react-image-file-resizer typescript-parsec`;

@@ -41,7 +41,7 @@ export const LIBRARIES: Library[] = [
   ...UTILITIES,
   { packages: VALUES, other: value },
   { packages: INERTS, other: inert },
-  { packages: "js-cookie idb idb-keyval localforage @react-native-async-storage/*", other: storage },
+  { packages: "js-cookie store2 idb idb-keyval localforage @react-native-async-storage/*", other: storage },
   {
     packages:
       "@sentry/* posthog-js mixpanel-browser @amplitude/* @segment/* react-ga react-ga4 @vercel/analytics @datadog/*",

@@ -21,6 +21,7 @@ import { ABSENT, cellOf, DATA, STORED, unknown, type Call, type Cell, type Nativ
 import { topicsOf } from "../flow/topics.ts";
 import type { Library } from "./library.ts";
 
+const STATUS = "status error isError isSuccess isFetching isRefetching isValidating isLoading loading dataUpdatedAt";
 const CALLBACKS = ["onMutate", "onSuccess", "onError", "onSettled", "onCompleted", "update"];
 
 /** Runs the callbacks among the options of a query or a mutation. */
@@ -50,7 +51,8 @@ const INVALIDATE_KEY = invalidates((call) => keyIn(call, arg(call, 0)));
 /** A query that runs on mount and when its arguments change. Gives the members of its result. */
 export function query(call: Call, fetches: (reaction: Call) => Cell | void, key = cellOf(DATA)): Members {
   const refetches = topicsOf(call, query);
-  const cache = cellOf(STORED, topicsOf(call, invalidates).watch(call.m, key));
+  const invalidations = topicsOf(call, invalidates).watch(call.m, key);
+  const cache = cellOf(STORED, invalidations);
   const own = stateOf(call.m, call.site);
   const reaction = react(call, [...call.args, cache]);
   const fetched = fetches(reaction);
@@ -61,8 +63,12 @@ export function query(call: Call, fetches: (reaction: Call) => Cell | void, key 
     // Other uses of the same key see the new data too.
     later.from.whenReached(() => key.each((name) => exactText(name) && refetches.send(later, cellOf(name))));
   });
+  const changes = [invalidations, refetches.watch(call.m, key)];
+  const status = stateOf(call.m, call.site, "status");
+  own.changes.link(status.changes, call.site, "relays");
   return {
-    data: cellOf(own.value, cache, refetches.watch(call.m, key)),
+    data: cellOf(own.value, STORED, ...changes),
+    ...named(STATUS, cellOf(DATA, status.value, ...changes)),
     ...named("refetch fetchNextPage fetchPreviousPage fetchMore setSize", again),
   };
 }

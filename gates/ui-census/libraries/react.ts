@@ -25,9 +25,10 @@ import type { Library } from "./library.ts";
 
 /** A value, or what a function in its place returns. */
 function initial(call: Call, cell: Cell): Cell {
+  const isLazy = "arguments" in call.site && call.site.arguments.some((each) => "params" in each);
   return cellOf(
     cell.map((value) => (value.kind === "function" ? undefined : value)),
-    run(call, functions(cell)),
+    run(isLazy ? react(call, []) : call, functions(cell)),
   );
 }
 

@@ -176,6 +176,7 @@ export const WIDGETS: Library[] = [
     packages: "events eventemitter3 mitt nanoevents tiny-emitter",
     exports: named("default EventEmitter createNanoEvents", emitter),
   },
+  { packages: "mousetrap", exports: { default: record(named("bind bindGlobal", listens("keydown")), VALUE) } },
   { packages: "react-hotkeys-hook", exports: { useHotkeys: listens("keydown") }, other: VALUE },
   { packages: "@chakra-ui/react @heroui/* @nextui-org/*", exports: { useDisclosure: flag }, other: INERT },
   {
@@ -197,7 +198,7 @@ export const WIDGETS: Library[] = [
       ...named("useOnClickOutside useClickAway", listens("mousedown")),
       useEventListener: model((call) => listen(call, arg(call, 0), arg(call, 1))),
       ...named(
-        "useCopyToClipboard useClipboard useMediaQuery useMedia useWindowSize useViewportSize useIsClient useIsMounted useHover useMeasure useElementSize",
+        "useCopyToClipboard useClipboard useMediaQuery useMedia useWindowSize useViewportSize useIsClient useIsMounted useHover useScroll useWindowScroll useMeasure useElementSize",
         VALUE,
       ),
     },
