@@ -15,8 +15,11 @@ const hasElements = ({ bodies }: Module): boolean =>
 
 /** Bundlers supply these to a page. */
 const SHIMMED = /^(?:assert|buffer|events|process|punycode|querystring|url|util)$/;
+const SERVER_ONLY = /^(?:server-only|next\/(?:server|headers|cache))$/;
+const NEXT_ROUTE = /(?:^|\/)(?:app\/api\/(?:.+\/)?route\.[jt]s$|pages\/api\/)/;
 const needsServer = (module: Module): boolean =>
-  [...module.specifiers].some((each) => each === "server-only" || (isBuiltin(each) && !SHIMMED.test(each)));
+  NEXT_ROUTE.test(module.path) ||
+  [...module.specifiers].some((each) => SERVER_ONLY.test(each) || (isBuiltin(each) && !SHIMMED.test(each)));
 const mentionsPage = ({ text }: Module): boolean => /\b(?:window|document)\.\w|\baddEventListener\(/.test(text);
 
 /**

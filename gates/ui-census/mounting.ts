@@ -1,9 +1,12 @@
 import type { Class, Function as FunctionNode, JSXAttribute, JSXOpeningElement, Node } from "@babel/types";
+import { callAt } from "./flow/calls.ts";
 import type { Evaluator } from "./flow/machine.ts";
-import { Cell, type Frame, type Value } from "./flow/model.ts";
+import { made } from "./flow/members.ts";
+import { Cell, cellOf, Frame, type Value } from "./flow/model.ts";
 import { keyOf, marks, textOf, type Body } from "./flow/syntax.ts";
 import { ROUTE } from "./libraries/routers.ts";
 
+const MAX_WRAPPERS = 4;
 /** The props by which a component is told to show its children. */
 const SHOWS = /^(?:(?:is)?(?:open|opened|visible|active|expanded)|show|in|when|value|index|activeKey|selectedIndex)$/i;
 
@@ -57,8 +60,11 @@ function weighsItself(tag: Value, name: string): boolean {
 const shows = (tags: Value[], name: string): boolean =>
   SHOWS.test(name) && !tags.every((tag) => weighsItself(tag, name));
 
-/** How a site is come to: as a slot, which mounts with what fills it, or as the place where a wrapper renders a body. */
-type Via = "slot" | Body | undefined;
+/**
+ * How a site is come to. With a frame it is a slot of that use of a component, and mounts with what fills it. With a body
+ * it is where a higher-order component renders that.
+ */
+type Via = Frame | Body | undefined;
 
 /** A cell with no values, which depends on all that decides that a site mounts. */
 export function mounting(m: Evaluator, site: Node, via?: Via): Cell {
@@ -95,7 +101,7 @@ class Mounting {
   constructor(m: Evaluator, site: Node, via: Via) {
     const { within } = marks(site);
     this.#m = m;
-    this.#frame = m.general(within);
+    this.#frame = via instanceof Frame ? via : m.general(within);
     // The list in `rows.map(render)` decides how often its callback runs.
     if ("callee" in site && "object" in site.callee) this.#test(site.callee.object);
     for (let node = site; node !== within.node; node = marks(node).up) {
@@ -104,7 +110,7 @@ class Mounting {
       for (const test of testsAround(up, node)) this.#test(test);
       if (site.type === "JSXOpeningElement") this.#keep(up, node);
     }
-    if (via !== "slot" && !within.slots.includes(site)) this.#climb(site, via);
+    if (!(via instanceof Frame) && !within.slots.includes(site)) this.#climb(site, via);
   }
 
   #climb(site: Node, via: Body | undefined): void {
@@ -125,6 +131,22 @@ class Mounting {
     this.deciders.push(mounting(this.#m, site, via));
   }
 
+  /** A wrapper's tests are read with this element's props, and not with those of its other uses. */
+  #fill(element: Node, tag: Value, slots: Node[]): void {
+    for (const slot of slots) this.#with(slot, this.#useOf(element, tag, slot));
+  }
+
+  #useOf(element: Node, tag: Value, slot: Node): Frame {
+    const [m, frame, { within }] = [this.#m, this.#frame, marks(slot)];
+    if (tag.kind !== "function" || within.node !== tag.node || frame.depth >= MAX_WRAPPERS) return m.general(within);
+    const props = made(m, "object", element, frame);
+    return m.once(props, tag, () => {
+      const own = new Frame(within, tag.frame, frame.depth + 1);
+      own.enter({ ...callAt(m, element, frame), args: [cellOf(props)] });
+      return own;
+    });
+  }
+
   /** Follows an element that is kept in a prop, a variable or a piece of state. */
   #keep(up: Node, node: Node): void {
     if (up.type === "JSXAttribute") this.#enterProp(up);
@@ -137,7 +159,7 @@ class Mounting {
   /** An element that is a prop mounts where the component reads that prop. */
   #enterProp(attribute: JSXAttribute): void {
     for (const tag of this.#m.renderings.get(marks(attribute).up)?.tag.values ?? [])
-      if (tag.kind === "function") for (const read of readsOf(tag.node, keyOf(attribute)!)) this.#with(read, "slot");
+      if (tag.kind === "function") this.#fill(marks(attribute).up, tag, readsOf(tag.node, keyOf(attribute)!));
   }
 
   /** Gives false at a route, which is the boundary. */
@@ -151,7 +173,7 @@ class Mounting {
         this.#test(each.value);
     }
     if (tags.length > 1) this.deciders.push(this.#m.renderings.get(element)!.tag);
-    if (isWrapper) for (const slot of tags.flatMap(slotsOf)) this.#with(slot);
+    if (isWrapper) for (const tag of tags) this.#fill(element, tag, slotsOf(tag));
     return true;
   }
 }

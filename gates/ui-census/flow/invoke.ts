@@ -94,7 +94,9 @@ export function construct(callee: Made, call: Call): void {
 function escape(call: Call, given: Value & { kind: "unknown" }): void {
   const args = allArgs(call);
   const later = isHook(call.site) ? react(call, call.args) : call;
-  if (later !== call && given.cause.kind === "package") react(call, call.args).from.open(given.cause, call.site);
+  // A package that is modelled but for this export is known to send nothing as it mounts.
+  if (later !== call && given.cause.kind === "package")
+    react(call, call.args, !given.cause.detail.includes("#")).from.open(given.cause, call.site);
   if (/\.(?:off|removeListener|removeEventListener)$/.test(excerpt(call.site))) return;
   run(excerpt(call.site).endsWith(".on") ? perhaps(call, given.cause) : later, functions(args), [], given);
   // A hook's options are mostly handlers, which a change of its arguments need not run.

@@ -25,7 +25,7 @@ anser strip-ansi clipboard-copy downloadjs js-file-download modern-screenshot bl
 boring-avatars @dicebear/* jdenticon @mdi/* react-bootstrap-icons iconoir-react phosphor-react lucide-react-native
 @expo/vector-icons tailwindcss next-seo react-timeago react-use-clipboard use-clipboard-copy ts-key-enum
 scroll-into-view-if-needed smooth-scroll-into-view-if-needed compute-scroll-into-view tabbable sqlstring sql-formatter
-timestamp-nano toml fuzzy nativewind`;
+timestamp-nano toml fuzzy nativewind tinycon`;
 
 /** Packages that send no write, but may call the functions that they are given. */
 export const INERTS = `

@@ -16,7 +16,7 @@ import {
   WRAPS,
   type Members,
 } from "../flow/kit.ts";
-import { stateOf } from "../flow/state.ts";
+import { setter, stateOf } from "../flow/state.ts";
 import { ABSENT, cellOf, DATA, STORED, unknown, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
 import { topicsOf } from "../flow/topics.ts";
 import type { Library } from "./library.ts";
@@ -199,6 +199,27 @@ const useSWR = model((call) => {
 const useSWRMutation = model((call) =>
   mutation(call, arg(call, 2), (sent) => run(sent, arg(call, 1), [arg(call, 0), record({ arg: arg(sent, 0) })])),
 );
+/** A hook that runs an async function when asked, and with `isEager` also as an effect. */
+function asyncHook(isEager: boolean): Native {
+  return model((hook) => {
+    const state = stateOf(hook.m, hook.site);
+    const execute = model((call) => {
+      state.set(call, run(call, arg(hook, 0), call.args));
+      notify(call, arg(hook, isEager ? 2 : 1));
+    });
+    if (isEager) run(react(hook, hook.args.slice(1, 2)), cellOf(execute));
+    hook.result.pinnedBy = [state.value];
+    const value = state.value.add(DATA);
+    return record({ ...named("execute retry 1", execute), ...named("set merge reset", setter(state)) }, value);
+  });
+}
+
+/** `useAsync` and its like, in the packages of hooks. */
+export const ASYNC_HOOKS: Members = {
+  ...named("useAsync useAsyncRetry useAsyncAbortable", asyncHook(true)),
+  ...named("useAsyncCallback useAsyncFn", asyncHook(false)),
+};
+
 const SWRConfig: Native = {
   ...VALUE,
   render: (call) => void call.m.heap(INVALIDATE, "fetcher").from(call.m.get(option(call, 0, "value"), "fetcher")),
@@ -222,6 +243,7 @@ export const QUERIES: Library[] = [
     },
   },
   { packages: "react-query-auth", exports: { configureAuth } },
+  { packages: "react-async-hook", exports: ASYNC_HOOKS },
   { packages: "swr/mutation", exports: { default: useSWRMutation } },
   {
     packages: "swr",

@@ -1,5 +1,5 @@
-import { named, PURE, VALUE, WRAPS, type Members } from "../flow/kit.ts";
-import { unknown } from "../flow/model.ts";
+import { arg, model, named, PURE, run, VALUE, WRAPS, type Members } from "../flow/kit.ts";
+import { cellOf, unknown } from "../flow/model.ts";
 import type { Library } from "./library.ts";
 import { DEBOUNCE } from "./react.ts";
 
@@ -22,6 +22,13 @@ export const UTILITIES: Library[] = [
   {
     packages: "debounce throttleit p-debounce just-debounce-it debounce-promise",
     exports: named("default debounce", DEBOUNCE),
+  },
+  {
+    packages: "throttle-debounce",
+    exports: named(
+      "debounce throttle",
+      model((call) => run(call, cellOf(DEBOUNCE), [arg(call, 1)])),
+    ),
   },
   {
     packages: "lodash lodash-es lodash.* underscore ramda remeda es-toolkit immer deepmerge",

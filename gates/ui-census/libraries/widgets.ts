@@ -25,6 +25,7 @@ import { Activity, cellOf, DATA, STORED, unknown, type Call, type Native } from 
 import { setter, stateOf } from "../flow/state.ts";
 import { topicsOf } from "../flow/topics.ts";
 import type { Library } from "./library.ts";
+import { ASYNC_HOOKS } from "./queries.ts";
 import { DEBOUNCE, EFFECT, USE_STATE } from "./react.ts";
 
 const READER =
@@ -196,7 +197,13 @@ export const WIDGETS: Library[] = [
         model((call) => cellOf(tuple(arg(call, 0)), run(call, cellOf(USE_STATE), [arg(call, 0)]))),
       ),
       ...named("useOnClickOutside useClickAway", listens("mousedown")),
-      useEventListener: model((call) => listen(call, arg(call, 0), arg(call, 1))),
+      ...named(
+        "useEventListener useWindowEvent",
+        model((call) => listen(call, arg(call, 0), arg(call, 1))),
+      ),
+      ...ASYNC_HOOKS,
+      useHotkeys: model((call) => listen(call, cellOf(call.m.text("keydown")), reachable(call.m, arg(call, 0), 2))),
+      getHotkeyHandler: model((call) => reachable(call.m, arg(call, 0), 2)),
       ...named(
         "useCopyToClipboard useClipboard useMediaQuery useMedia useWindowSize useViewportSize useIsClient useIsMounted useHover useScroll useWindowScroll useMeasure useElementSize",
         VALUE,
