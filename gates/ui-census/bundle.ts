@@ -23,26 +23,29 @@ const needsServer = (module: Module): boolean =>
 const mentionsPage = ({ text }: Module): boolean => /\b(?:window|document)\.\w|\baddEventListener\(/.test(text);
 
 /**
- * The modules that may run in a page. One that no component imports, and that needs Node, is the server's. Its
- * objects would only be mixed up with the page's.
+ * The modules that may run in a page. One that no component imports, and that needs Node, is the server's, and so is
+ * what only the server imports. Their objects would only be mixed up with the page's.
  */
 export function pageModules(modules: Map<string, Module>, resolver: Resolver): Map<string, Module> {
   const all = [...modules.values()];
   const imports = new Map<Module, Module[]>();
   const importers = new Map<Module, Module[]>();
-  for (const module of all.filter((each) => !isServerCode(each.program)))
+  for (const module of all)
     for (const specifier of module.specifiers) {
       const imported = modules.get(resolver.resolve(specifier, module.path).file ?? "");
       if (!imported) continue;
       addTo(imports, module, imported);
-      addTo(importers, imported, module);
+      if (!isServerCode(module.program)) addTo(importers, imported, module);
     }
-  const importsOf = (module: Module): Module[] => imports.get(module) ?? [];
+  const loads = (module: Module): Module[] => imports.get(module) ?? [];
+  const importsOf = (module: Module): Module[] => (isServerCode(module.program) ? [] : loads(module));
   const shown = closure(
     all.filter((each) => hasElements(each) || mentionsPage(each)),
     importsOf,
   );
   const unshown = (some: Module[]): Module[] => some.filter((each) => !shown.has(each));
   const server = closure(unshown(all).filter(needsServer), (each) => unshown(importers.get(each) ?? []));
-  return new Map([...modules].filter(([, module]) => !server.has(module)));
+  const served = closure([...server, ...all.filter((each) => isServerCode(each.program))], loads);
+  const kept = closure([...shown, ...all.filter((each) => !served.has(each))], importsOf);
+  return new Map([...modules].filter(([, module]) => kept.has(module) && !server.has(module)));
 }

@@ -314,3 +314,16 @@ test.each([
   });
   expect(repo.json("ui-census list").roots.find(({ subject }) => subject.startsWith(name)).verdict).toBe(verdict);
 });
+
+test.each([
+  ["app/api/rows/route.ts", "READ_ONLY"],
+  ["setup.ts", "UNRESOLVED"],
+])("what only a route handler imports is not the page's: with %s, a stored object's method is %s", (path, verdict) => {
+  const repo = project({
+    "user.ts": 'export class User { filter() { fetch("/a", { method: "POST" }); } }',
+    [path]: `import "${"../".repeat(path.split("/").length - 1) || "./"}user";`,
+    "app.tsx": `import { useSelector } from "react-redux";
+      ${app("<a onClick={() => useSelector((state) => state.rows).filter(Boolean)} />")}`,
+  });
+  expect(repo.json("ui-census list").roots.map((root) => root.verdict)).toEqual([verdict]);
+});

@@ -177,8 +177,19 @@ const configureAuth = model((call) => {
   });
 });
 
+/** SWR's first version spreads a list over the fetcher's arguments. A helper's list counts only if it spells out options. */
+function secondOf({ m, frame }: Call, key: Value): Cell | Value {
+  if (key.kind !== "array" || key.node.type !== "ArrayExpression") return ABSENT;
+  const isSeen = key.frame.body === frame.body || key.node.elements[1]?.type === "ObjectExpression";
+  return isSeen ? m.member(key, "1") : ABSENT;
+}
+
 const useSWR = model((call) => {
-  const own = cellOf(functions(arg(call, 1)), call.m.get(allArgs(call), "fetcher"), call.m.heap(INVALIDATE, "fetcher"));
+  const own = cellOf(
+    functions(arg(call, 1)),
+    call.m.get(cellOf(arg(call, 1), arg(call, 2)), "fetcher"),
+    call.m.heap(INVALIDATE, "fetcher"),
+  );
   const key = cellOf(arg(call, 0), run(call, functions(arg(call, 0))));
   const head = keyIn(call, key).map((value) =>
     value.kind === "absent" || value.kind === "function" ? undefined : value,
@@ -187,9 +198,7 @@ const useSWR = model((call) => {
     call,
     (reaction) => {
       notify(reaction, cellOf(arg(call, 1), arg(call, 2)));
-      // The first version spreads a key that is a list over the arguments.
-      const second = key.map((value) => (value.kind === "array" ? call.m.member(value, "1") : ABSENT));
-      return run(reaction, own, [key, second]);
+      return run(reaction, own, [key, key.map((value) => secondOf(call, value))]);
     },
     head,
   );
