@@ -1,7 +1,7 @@
 import type { Node } from "@babel/types";
 import { isPlainLiteral, isSpent, limits, renewBudget, spend, spreadOf } from "./budget.ts";
 import type { Cause, CauseKind, SinkClass } from "./causes.ts";
-import { checkMemory } from "./memory.ts";
+import { appended, checkMemory, counted, countIn, FEW, SORTS } from "./memory.ts";
 import type { Body, Module, Variable } from "./syntax.ts";
 
 /** A write. It is asked for its names once every value is known, and has none if it proved to be a read. */
@@ -124,10 +124,7 @@ export class Cell {
   #start: ((cell: Cell) => void) | undefined;
   /** Each listener, followed by how many values it has heard. A cell that listens takes them in. */
   #listeners: (Listener | number)[] | undefined;
-  #texts = 0;
-  #plain = 0;
-  #unknowns = 0;
-  #outsiders = 0;
+  #tally = 0;
   #known: Set<Value> | undefined;
   #queued = false;
   #isRunning = false;
@@ -143,9 +140,7 @@ export class Cell {
     const standIn = this.#standIn(value);
     if (standIn) return this.add(standIn);
 
-    // An array that is pushed to reserves room for many, and most cells hold one value.
-    if (this.values === NONE) this.values = [value];
-    else this.values.push(value);
+    this.values = appended(this.values, value);
     if (this.values.length > LINEAR_SEARCH) (this.#known ??= new Set(this.values)).add(value);
     if (this.#listeners) this.#queue();
     return this;
@@ -155,16 +150,16 @@ export class Cell {
   from(source: Cell | Value): this {
     if (!(source instanceof Cell)) return this.add(source);
     if (this.inputs?.at(-1) === source) return this;
-    if (this.inputs) this.inputs.push(source);
-    else this.inputs = [source];
+    this.inputs = this.inputs ? appended(this.inputs, source) : [source];
     if (this.#isRunning) source.each(this);
     return this;
   }
 
   /** Hears each value once, now or later. */
   each(listener: Listener): void {
-    if (this.#listeners) this.#listeners.push(listener, 0);
-    else this.#listeners = [listener, 0];
+    const known = this.#listeners;
+    if (known && known.length > FEW) known.push(listener, 0);
+    else this.#listeners = known ? known.concat(listener, 0) : [listener, 0];
     this.#queue();
   }
 
@@ -194,43 +189,51 @@ export class Cell {
       this.#start = undefined;
     }
     this.#queued = false;
-    const listeners = this.#listeners!;
-    for (let at = 0; at < listeners.length; at += 2) {
-      const listener = listeners[at] as Listener;
-      let heard = listeners[at + 1] as number;
+    for (let at = 0; at < this.#listeners!.length; at += 2) {
+      const listener = this.#listeners![at] as Listener;
+      let heard = this.#listeners![at + 1] as number;
       while (heard < this.values.length)
         if (typeof listener === "function") listener(this.values[heard++]!);
         else listener.add(this.values[heard++]!);
-      listeners[at + 1] = heard;
+      this.#listeners![at + 1] = heard;
     }
   }
 
   /** What is kept in a value's place when the cell has too many like it. */
   #standIn(value: Value): Value | undefined {
     if (value.kind === "absent") return undefined;
-    if (value.kind === "data") return (value.element ?? value.target) && this.#texts++ >= MAX_TEXTS ? DATA : undefined;
+    if (value.kind === "data")
+      return (value.element ?? value.target) && this.#count(SORTS.text) >= MAX_TEXTS ? DATA : undefined;
     if (value.kind === "unknown") return this.#vaguer(value.cause.kind);
-    if (value.kind === "text") return this.#texts++ < Math.min(MAX_TEXTS, limits().plain * 2) ? undefined : DATA;
+    if (value.kind === "text")
+      return this.#count(SORTS.text) < Math.min(MAX_TEXTS, limits().plain * 2) ? undefined : DATA;
     return this.#crowdedOut(value);
   }
 
   /** A few causes say why a cell is open as well as many. */
   #vaguer(kind: CauseKind): Value | undefined {
     if (kind === "budget") return undefined;
-    if (kind === "parameter") return this.#unknowns++ < MAX_UNKNOWNS ? undefined : OVERFLOW;
-    if (this.#outsiders++ < MAX_UNKNOWNS) return undefined;
+    if (kind === "parameter") return this.#count(SORTS.parameter) < MAX_UNKNOWNS ? undefined : OVERFLOW;
+    if (this.#count(SORTS.outsider) < MAX_UNKNOWNS) return undefined;
     return this.values.find(isOutside);
   }
 
   #crowdedOut(value: Value): Value | undefined {
     const { plain, spread, values } = limits();
     const standIn = standInFor(value);
-    const merged = standIn && this.#plain >= Math.min(MAX_APART, plain) ? widen(value) : value;
+    const merged = standIn && countIn(this.#tally, SORTS.plain) >= Math.min(MAX_APART, plain) ? widen(value) : value;
     if (merged !== value) return merged;
-    if (standIn && (this.#plain++ >= plain || spreadOf((value as Made).node) > spread)) return standIn;
+    if (standIn && (this.#count(SORTS.plain) >= plain || spreadOf((value as Made).node) > spread)) return standIn;
     if (this.values.length < values) return undefined;
     if ("frame" in value) lose(value);
     return standIn ?? SOME_CODE;
+  }
+
+  /** Counts one more value of a sort, and gives how many came before. */
+  #count(sort: number): number {
+    const before = countIn(this.#tally, sort);
+    this.#tally = counted(this.#tally, sort);
+    return before;
   }
 
   #queue(): void {

@@ -44,7 +44,7 @@ export const LIBRARIES: Library[] = [
   { packages: "js-cookie store2 idb idb-keyval localforage @react-native-async-storage/*", other: storage },
   {
     packages:
-      "@sentry/* posthog-js mixpanel-browser @amplitude/* @segment/* react-ga react-ga4 @vercel/analytics @datadog/*",
+      "@sentry/* posthog-js mixpanel-browser @amplitude/* @segment/* react-ga react-ga4 @vercel/analytics @datadog/* next-axiom",
     other: telemetry,
   },
   { packages: "electron @tauri-apps/*", other: writes("bridge") },
