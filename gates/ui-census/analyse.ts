@@ -141,7 +141,8 @@ export function analyse(snapshot: Snapshot, { sources, judged, json }: Inputs, c
   const roots = found.filter(({ node }) => own.has(placeOf(node).file));
   const judge = new Judge(config);
   judge.followReactions(m, found);
-  if (isExhausted())
+  const exhausted = isExhausted();
+  if (exhausted)
     for (const { activity, node } of roots)
       activity.open({ kind: "budget", detail: 'the app is too large to follow; narrow "include"' }, node);
   const production = [...all.values()].filter(({ path }) => own.has(path));
@@ -177,6 +178,7 @@ export function analyse(snapshot: Snapshot, { sources, judged, json }: Inputs, c
     roots: rows.toSorted((a, b) => byCodePoint(a.file, b.file) || a.line - b.line),
     mountWrites,
     problems,
+    isExhausted: exhausted,
   };
 }
 

@@ -183,6 +183,7 @@ test("once the budget is exhausted, a proven write stands and no root is a read"
     { verdict: "MUTATION" },
     { verdict: "UNRESOLVED", causes: [{ kind: "budget", detail: expect.stringContaining("too large") }] },
   ]);
+  expect(repo.run(["pawl", "init"]).stdout).toContain('an "include" that names it');
 });
 
 test("what an interceptor sends only at times is listed, and counts when asked", () => {
@@ -214,6 +215,8 @@ test("running out of memory is not measured, and says so", () => {
   const command = ["--max-old-space-size=128", join(CHECKOUT, "dist/ui-census.cjs")];
   const { status, stdout, stderr } = spawnSync(process.execPath, command, { cwd: repo.path("."), encoding: "utf8" });
   expect([status, stdout + stderr]).toEqual([2, expect.stringContaining("ran out of memory")]);
+  spawnSync(process.execPath, [command[0], join(CHECKOUT, "dist/pawl.cjs"), "init"], { cwd: repo.path(".") });
+  expect(readFileSync(repo.path("pawl.json"), "utf8")).not.toContain("ui-census");
 });
 
 test.each([
@@ -283,6 +286,15 @@ test("dropping include tightens, unless it named a test folder", () => {
     include(["src", "fixtures/app"], undefined),
     include(["e2e"], undefined),
   ]).toEqual([true, false, false]);
+});
+
+test("adding or narrowing include loosens, and listing more tightens", () => {
+  const { include } = uiCensus().proofs;
+  expect([include(undefined, ["src"]), include(["a", "b"], ["a"]), include(["a"], ["a", "b"])]).toEqual([
+    false,
+    false,
+    true,
+  ]);
 });
 
 test("init turns the gate on where a component has a handler, among many scripts too", () => {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { PawlError } from "../../src/errors.ts";
 import type { Gate, GateContext } from "../../src/gate.ts";
 import type { Rule } from "../../src/ratchet/model.ts";
 import { tighterWhen } from "../../src/ratchet/settings.ts";
@@ -13,7 +14,7 @@ import { sabotages } from "./sabotage.ts";
 // A larger repository may not fit in Node's default heap, so it needs an `include`.
 const MOST_SCRIPTS_FOR_INIT = 5000;
 
-/** Whether a repository has a React handler. Its text is searched first, since that costs far less than the census. */
+/** Whether a repository has a React app that can be followed. Its text is searched first, since that costs far less than the census. */
 async function applies(config: Config, context: GateContext): Promise<boolean> {
   const snapshot = await context.snapshot();
   const { judged } = listInputs(snapshot, config);
@@ -21,7 +22,15 @@ async function applies(config: Config, context: GateContext): Promise<boolean> {
   const mayHaveHandler = (content: Content): boolean =>
     "bytes" in content && /\s(?:on[A-Z]\w*|action)\s*=\s*\{/.test(decode(content.bytes));
   if (!snapshot.read(scripts).some(mayHaveHandler)) return false;
-  return (await ledgerOf(config, context)).roots.some(({ prop }) => /^on[A-Z]|^action$/.test(prop));
+  try {
+    const { roots, isExhausted } = await ledgerOf(config, context);
+    // With every root open, the gate would fail on each new input.
+    return !isExhausted && roots.some(({ prop }) => /^on[A-Z]|^action$/.test(prop));
+  } catch (error) {
+    // Running out of memory here must not keep the other gates from being set up.
+    if (error instanceof PawlError && error.code === "measurement") return false;
+    throw error;
+  }
 }
 
 function rulesOf({ registry }: Config): Rule[] {
@@ -48,7 +57,7 @@ export function uiCensus(): Gate<Config> {
     schema,
     rules: rulesOf,
     settings: (config) => config,
-    offer: { section: {}, needs: "a React app" },
+    offer: { section: {}, needs: 'a React app, and in a large repository an "include" that names it' },
     proofs: {
       include: (from, to) =>
         Array.isArray(from) &&

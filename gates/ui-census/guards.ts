@@ -35,6 +35,8 @@ const onlyDefines = (node: t.Node): boolean =>
 export function isIdleOnMount(site: t.Node): boolean {
   const effect = site.type === "CallExpression" && /\buse(?:Layout)?Effect$/.test(excerpt(site)) && site.arguments[0];
   if (!effect || !("params" in effect) || effect.body.type !== "BlockStatement") return false;
+  // A clean-up runs as it unmounts, whatever the state is by then.
+  if (marks(effect).own!.returns.some(Boolean)) return false;
   const { within } = marks(site);
   for (const each of effect.body.body.filter((statement) => !onlyDefines(statement))) {
     if (each.type !== "IfStatement" || each.alternate || callsIn(each.test)) return false;

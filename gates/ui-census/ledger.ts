@@ -50,6 +50,8 @@ export type Ledger = {
   /** The writes of effects, queries and interceptors, which need no input to run. */
   mountWrites: (Spot & { writes: Write[] })[];
   problems: Problem[];
+  /** The budget ran out, so no root is a read. */
+  isExhausted: boolean;
 };
 
 /** `file:line`. */
