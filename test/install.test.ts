@@ -37,10 +37,9 @@ function tarball({ built = true } = {}) {
   const copy = sourceCopy();
   if (built) cpSync(join(CHECKOUT, "dist"), copy.path("dist"), { recursive: true });
   const folder = scratch();
-  return join(
-    folder,
-    succeed(copy, "npm", ["pack", "--ignore-scripts", "--silent", "--pack-destination", folder]).trim(),
-  );
+  // npm 10 runs `prepare` even under --ignore-scripts, so its shell is one that does nothing.
+  const flags = ["--script-shell=true", "--silent", "--pack-destination", folder];
+  return join(folder, succeed(copy, "npm", ["pack", ...flags]).trim());
 }
 
 function expectWorks(repo) {
