@@ -1,5 +1,6 @@
 import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { lock } from "proper-lockfile";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as z from "zod";
 import { Project, scratch } from "../../test/project.ts";
 import { reviewBase } from "./base.ts";
@@ -71,9 +72,15 @@ describe("a stored baseline", () => {
   });
 
   test("is replaced by one of several writers that wait for its lock", async () => {
-    const root = scratch();
-    const outcomes = await Promise.all(["a", "b"].map((each) => replaceBaselineText(root, "test", undefined, each)));
-    expect(outcomes.toSorted()).toEqual(["stale", "written"]);
+    const repo = new Project().write({ "baselines/test.json": "old" });
+    const release = await lock(repo.path("baselines/test.json"));
+    const pauses = vi.spyOn(globalThis, "setTimeout");
+    onTestFinished(() => pauses.mockRestore());
+    const writers = ["a", "b"].map((each) => replaceBaselineText(repo.root, "test", "old", each));
+    await vi.waitUntil(() => pauses.mock.calls.length >= 2, { timeout: 60_000 });
+    expect(repo.read("baselines/test.json")).toBe("old");
+    await release();
+    expect((await Promise.all(writers)).toSorted()).toEqual(["stale", "written"]);
   });
 
   test.skipIf(process.platform === "win32")("is written through a link, which stays one", async () => {
