@@ -1,11 +1,10 @@
 // Times contrast-sweep against axe's contrast rule on five real pages: `make bench-contrast PAGES=path`.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { findChromium } from "../gates/contrast-sweep/chromium.ts";
 import { look } from "../gates/contrast-sweep/visit.ts";
 import { axeContrast, axeSource, HOSTS, realPages, withPages } from "./contrast-pages.ts";
-import { machine, median, own, race } from "./harness.ts";
+import { machine, median, own, race, scratchFolder, timed } from "./harness.ts";
 
 const ROUNDS = 3;
 
@@ -34,12 +33,6 @@ const { source } = require(${JSON.stringify(own("node_modules/axe-core"))});
 })();`;
 }
 
-async function timed(run: () => Promise<unknown>): Promise<number> {
-  const started = performance.now();
-  await run();
-  return performance.now() - started;
-}
-
 void withPages(process.argv[2], async (pages, open) => {
   console.log(
     `${machine()}\n\nJudging a loaded page (median of ${ROUNDS})\n\n| Page | Elements | contrast-sweep | axe | Ratio |\n|---|---|---|---|---|`,
@@ -58,8 +51,7 @@ void withPages(process.argv[2], async (pages, open) => {
     );
     await tab.close();
   }
-  const folder = mkdtempSync(join(tmpdir(), "pawl-bench-"));
-  process.on("exit", () => rmSync(folder, { recursive: true }));
+  const folder = scratchFolder();
   writeFileSync(join(folder, "axe.cjs"), peerScript(pages.map(([, { url }]) => url)));
   const files = realPages(process.argv[2]).map(([, path]) => path);
   const command = [

@@ -90,6 +90,13 @@ async function runOnce(contender: Contender, cwd: string, watchMemory: boolean):
   return { ms: performance.now() - started, peakMb: peakKb / 1024 };
 }
 
+/** The milliseconds that some work takes in this process. */
+export async function timed(work: () => unknown): Promise<number> {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}
+
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1]!;
 }

@@ -2,7 +2,7 @@ import { equal } from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as Kernel from "../src/kernel/index.ts";
-import { machine, median, own, scratchFolder } from "./harness.ts";
+import { machine, median, own, scratchFolder, timed } from "./harness.ts";
 
 const SIZES = [100, 1000, 5000, 10_000, 20_000];
 const ROUNDS = 11;
@@ -16,12 +16,6 @@ const folder = scratchFolder();
 function open(size: number): Kernel.Session {
   const provider = scriptedProvider(({ purpose }) => (purpose === "digest" ? "A digest." : TEXT));
   return openSession({ dir: join(folder, String(size)), workspace: folder, provider });
-}
-
-async function timed(work: () => unknown): Promise<number> {
-  const started = performance.now();
-  await work();
-  return performance.now() - started;
 }
 
 for (const size of SIZES) {
