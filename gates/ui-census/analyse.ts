@@ -138,16 +138,16 @@ export function analyse(snapshot: Snapshot, { sources, judged, json }: Inputs, c
   const own = new Set(judged);
   m.survey();
   const found = findRoots(m);
-  const roots = found.filter(({ node }) => own.has(placeOf(node).file));
   const judge = new Judge(config);
   judge.followReactions(m, found);
   const exhausted = isExhausted();
   if (exhausted)
-    for (const { activity, node } of roots)
+    for (const { activity, node } of found)
       activity.open({ kind: "budget", detail: 'the app is too large to follow; narrow "include"' }, node);
+  const screens = new Screens(m);
+  const roots = found.filter((root) => own.has(placeOf(root.node).file) && judge.isListed(root, screens));
   const production = [...all.values()].filter(({ path }) => own.has(path));
   const { actions, refused } = readDeclarations(production, roots);
-  const screens = new Screens(m);
   const rows = roots.map((root): Row => ({
     ...placeOf(root.node),
     prop: root.prop,

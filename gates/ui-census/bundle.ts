@@ -16,6 +16,8 @@ const hasElements = ({ bodies }: Module): boolean =>
 /** Bundlers supply these to a page. */
 const SHIMMED = /^(?:assert|buffer|events|process|punycode|querystring|url|util)$/;
 const SERVER_ONLY = /^(?:server-only|next\/(?:server|headers|cache))$/;
+/** What only a test's helper imports. */
+const TESTING = /^(?:@testing-library\/|(?:vitest|enzyme|@playwright\/test)$)/;
 const NEXT_ROUTE = /(?:^|\/)(?:app\/api\/(?:.+\/)?route\.[jt]s$|pages\/api\/)/;
 const needsServer = (module: Module): boolean =>
   NEXT_ROUTE.test(module.path) ||
@@ -27,7 +29,7 @@ const mentionsPage = ({ text }: Module): boolean => /\b(?:window|document)\.\w|\
  * what only the server imports. Their objects would only be mixed up with the page's.
  */
 export function pageModules(modules: Map<string, Module>, resolver: Resolver): Map<string, Module> {
-  const all = [...modules.values()];
+  const all = [...modules.values()].filter(({ specifiers }) => ![...specifiers].some((each) => TESTING.test(each)));
   const imports = new Map<Module, Module[]>();
   const importers = new Map<Module, Module[]>();
   for (const module of all)

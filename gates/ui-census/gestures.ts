@@ -4,7 +4,7 @@ import { exactText } from "./flow/kit.ts";
 import type { Cause } from "./flow/causes.ts";
 import { Activity, type Call, type Cell, type Machine, type Value } from "./flow/model.ts";
 import { bare, excerpt, isConditional, keyOf, marks, outermost, textOf } from "./flow/syntax.ts";
-import type { Root } from "./roots.ts";
+import type { Root } from "./root.ts";
 
 const MAX_WRAPPERS = 3;
 const PLAIN_BUTTON = /\btype\b[^,;\n]*["'](?:button|reset)["'](?!\s*\|)/;
@@ -37,6 +37,12 @@ function preventsDefault(handler: Value): boolean {
   return sites.some((site) => excerpt(site).endsWith(".preventDefault") && !isConditional(site));
 }
 
+/** A library's component may hand its element to a ref. What is focused there is far more often an editor. */
+function mayBeElement({ kind }: Value, event: string, site: t.Node): boolean {
+  if (kind === "native") return event !== "focus" && /\.current\b/.test(excerpt(site));
+  return kind === "data" || kind === "unknown";
+}
+
 /** Links what the browser does next: a submit button to its form, and a call such as `blur()` to an element's handlers. */
 export class Gestures {
   readonly #m: Machine;
@@ -63,10 +69,7 @@ export class Gestures {
       if (event === "focus") this.#leave(call, target);
       for (const value of target.values) {
         if (value.kind === "data" && value.element) this.#fire(call, event, value.element);
-        else if (
-          (value.kind === "data" || value.kind === "unknown") &&
-          !target.values.some((each) => "element" in each)
-        )
+        else if (mayBeElement(value, event, call.site) && !target.values.some((each) => "element" in each))
           this.#guess(call, event);
       }
     }

@@ -14,7 +14,7 @@ import {
   type Module,
 } from "./flow/syntax.ts";
 import type { Problem } from "./ledger.ts";
-import type { Root } from "./roots.ts";
+import type { Root } from "./root.ts";
 
 const ID = /^[a-z][\w-]*(?:\.[a-z\d][\w-]*)+$/i;
 

@@ -1,17 +1,15 @@
 import type * as t from "@babel/types";
+import { delegatedRoots } from "./delegated.ts";
 import { callAt, callEach } from "./flow/calls.ts";
-import { elementOf } from "./flow/elements.ts";
 import type { Evaluator } from "./flow/machine.ts";
-import { exactText, functions, react, VALUE } from "./flow/kit.ts";
+import { exactText, functions, isCallback, react } from "./flow/kit.ts";
 import { made, propertiesOf, valueOf } from "./flow/members.ts";
 import {
-  ABSENT,
   Activity,
   cellOf,
   DATA,
   Frame,
   solve,
-  type Call,
   type Cell,
   type Machine,
   type Rendering,
@@ -20,76 +18,8 @@ import {
 import { bare, excerpt, isEventProp, keyOf, marks, textOf } from "./flow/syntax.ts";
 import { request } from "./libraries/http.ts";
 import { ROUTER_FORM } from "./libraries/routers.ts";
-
-/** A place where a person's input enters. */
-export interface Root {
-  /** The attribute, or the call that adds a listener. */
-  node: t.Node;
-  prop: string;
-  /** The tag, or what is listened to. */
-  element: string;
-  activity: Activity;
-  handler: Cell;
-}
-
-const HUMAN =
-  /^(?:(?:aux|dbl|double)?click|contextmenu|(?:mouse|pointer|touch|key|drag|composition|gesture)\w*|(?:long)?press|drop|wheel|scroll(?:end)?|(?:before)?input|change|submit|reset|invalid|select(?:ionchange|start)?|focus(?:in|out)?|blur|copy|cut|paste|toggle|cancel|close|play|pause|seeked|seeking|volumechange)(?:capture)?$/;
-
-const isHuman = (prop: string): boolean => HUMAN.test(prop.slice(2).toLowerCase());
-const isOwn = (tag: Value): boolean => tag.kind === "function" || tag.kind === "class";
-
-/** Calls a handler as its element would. The app's own component is seen to call it, so those arguments are used. */
-function start(call: Call, handler: Cell, tag: Cell, isForwarded = false, event = DATA): Activity {
-  const from = new Activity();
-  const { m } = call;
-  const given = tag.map((value) =>
-    isOwn(value)
-      ? undefined
-      : value.kind === "unknown"
-        ? value
-        : value.kind === "native"
-          ? cellOf(VALUE, event)
-          : event,
-  );
-
-  callEach(
-    { ...call, from, rest: isForwarded ? cellOf(given, event) : given },
-    handler.map((value) => {
-      if (value.kind !== "function" || !isForwarded) return value;
-      const general = m.general(marks(value.node).own!);
-      return {
-        kind: "native",
-        call(own) {
-          const args = (value.node as t.Function).params.map((_, at) =>
-            cellOf(given, ...(at === 0 && event.kind === "data" && event.target ? [event] : [])),
-          );
-          general.eachCall((seen) => args.forEach((cell, at) => cell.from(seen.args[at] ?? seen.rest ?? ABSENT)));
-          m.invoke(value, { ...own, args: general.calls.length > 0 ? args : [] });
-        },
-      };
-    }),
-  );
-  from.reach();
-  return from;
-}
-
-function rootAt(m: Machine, { site, frame, tag }: Rendering, node: t.Node, prop: string, handler: Cell): Root {
-  return {
-    node,
-    prop,
-    element: excerpt(site),
-    handler,
-    activity: start(
-      callAt(m, node, frame),
-      handler,
-      isHuman(prop) ? tag.map((value) => (value.kind === "unknown" ? DATA : value)) : tag,
-      tag.values.some(isOwn),
-      /^on(?:Key|Change|Click|Wheel|Mouse|Pointer|Focus|Blur|Input)/.test(prop)
-        ? { kind: "data", target: elementOf(m, site) }
-        : DATA,
-    ),
-  };
-}
+import { UPLOADERS } from "./libraries/uploads.ts";
+import { HUMAN, isHuman, isOwn, rootAt, start, type Root } from "./root.ts";
 
 /** A form's `action` is a function to call, or a URL that its `method` is sent to. */
 function formAction(m: Machine, { site, frame }: Rendering, prop: string): Cell {
@@ -102,11 +32,21 @@ function formAction(m: Machine, { site, frame }: Rendering, prop: string): Cell 
   );
 }
 
-function isFormAction({ site, tag }: Rendering, prop: string): boolean {
-  const isForm = tag.values.some((value) => value === ROUTER_FORM || exactText(value) === "form");
-  if (prop !== "method") return prop === "formAction" || (prop === "action" && isForm);
+/** A library's component is a form if it is given a form's method. */
+function isForm({ site, tag }: Rendering): boolean {
+  const posts = (): boolean => propertiesOf(site).some((each) => /^method=["']post["']$/i.test(textOf(each)));
+  return tag.values.some((value) =>
+    value.kind === "native" ? value === ROUTER_FORM || (!UPLOADERS.has(value) && posts()) : exactText(value) === "form",
+  );
+}
+
+function isFormAction(rendering: Rendering, prop: string): boolean {
+  const { site, tag } = rendering;
+  if (prop !== "method") return prop === "formAction" || (prop === "action" && isForm(rendering));
   const names = propertiesOf(site).map(keyOf);
-  return isForm && !names.includes("action") && (tag.values.includes(ROUTER_FORM) || !names.includes("onSubmit"));
+  return (
+    isForm(rendering) && !names.includes("action") && (tag.values.includes(ROUTER_FORM) || !names.includes("onSubmit"))
+  );
 }
 
 /** The handlers that an object literal gives to a DOM or library element through a spread. */
@@ -119,9 +59,18 @@ function spreadRoots(m: Machine, rendering: Rendering, node: t.JSXSpreadAttribut
       ("frame" in value ? propertiesOf(value.node) : []).flatMap((each) => keyOf(each) ?? []),
     ),
   );
-  return [...names]
+  const handlers = [...names]
     .filter(isEventProp)
     .map((name) => rootAt(m, rendering, node, name, m.get(cellOf(...literals), name)));
+  return [...handlers, ...spreadActions(m, rendering, node)];
+}
+
+/** The function that a spread gives a form as its `action`. */
+function spreadActions(m: Machine, rendering: Rendering, node: t.JSXSpreadAttribute): Root[] {
+  if (!isForm(rendering)) return [];
+  const action = functions(m.get(m.evaluate(node.argument, rendering.frame), "action")).wake();
+  solve();
+  return action.values.length > 0 ? [rootAt(m, rendering, node, "action", action)] : [];
 }
 
 function elementRoots(m: Machine, rendering: Rendering): Root[] {
@@ -159,15 +108,26 @@ function listenerRoots(m: Machine): Root[] {
   });
 }
 
-/** The functions that some root runs as its handler, or that such a handler calls directly. */
-function handlersOf(roots: Root[]): Set<t.Node> {
-  const first = roots.flatMap(({ activity }) => activity.edges.map(({ to }) => to));
-  const near = [...first, ...first.flatMap(({ edges }) => edges.map(({ to }) => to))];
-  return new Set(near.flatMap((each) => (each instanceof Frame ? [each.body.node] : [])));
+/** Whether a call only asks for a value, which its caller goes on to use at once. */
+function isAsked(site: t.Node): boolean {
+  const { up } = marks(site);
+  return up.type === "VariableDeclarator" || (up.type === "CallExpression" && up.callee !== site);
+}
+
+/** The functions that some root runs as its handler, or that such a handler calls directly. Some it only asks. */
+function handlersOf(roots: Root[]): Map<t.Node, Root["countsIf"]> {
+  const first = roots.flatMap(({ activity }) => activity.edges);
+  const handlers = new Map<t.Node, Root["countsIf"]>();
+  for (const { to, site } of [...first, ...first.flatMap((each) => each.to.edges)]) {
+    if (!(to instanceof Frame)) continue;
+    if (!isAsked(site)) handlers.set(to.body.node, undefined);
+    else if (!handlers.has(to.body.node)) handlers.set(to.body.node, "may write");
+  }
+  return handlers;
 }
 
 /** A prop of the app's own component is a root, whatever its name, if the component makes a handler of it. */
-function forwardedRoots(m: Machine, rendering: Rendering, handlers: Set<t.Node>): Root[] {
+function forwardedRoots(m: Machine, rendering: Rendering, handlers: ReturnType<typeof handlersOf>): Root[] {
   if (!rendering.tag.values.some(isOwn)) return [];
   return (rendering.site as t.JSXOpeningElement).attributes.flatMap((node) => {
     if (
@@ -178,8 +138,12 @@ function forwardedRoots(m: Machine, rendering: Rendering, handlers: Set<t.Node>)
     )
       return [];
     const cell = m.evaluate(node.value, rendering.frame);
-    const isHandler = cell.values.some((value) => value.kind === "function" && handlers.has(value.node));
-    return isHandler ? [rootAt(m, rendering, node, keyOf(node)!, functions(cell))] : [];
+    const uses = cell.values.flatMap((value) =>
+      value.kind === "function" && handlers.has(value.node) ? [handlers.get(value.node)] : [],
+    );
+    if (uses.length === 0) return [];
+    const countsIf = uses.includes(undefined) ? undefined : uses[0];
+    return [{ ...rootAt(m, rendering, node, keyOf(node)!, functions(cell)), countsIf }];
   });
 }
 
@@ -188,6 +152,14 @@ function runBy(roots: Root[]): Set<t.Node> {
   const reached = new Set(roots.map(({ activity }) => activity));
   for (const { edges } of reached) for (const { to, doubt } of edges) if (!doubt) reached.add(to);
   return new Set([...reached].flatMap((each) => (each instanceof Frame ? [each.body.node] : [])));
+}
+
+/** Whether a property is part of a literal that is written as a prop of a library's component. */
+function isInForeignProp(m: Machine, property: t.Node): boolean {
+  let node = property;
+  while (/^(?:Object|Array|JSXExpressionContainer)/.test(node.type)) node = marks(node).up;
+  const tags = node.type === "JSXAttribute" ? m.renderings.get(marks(node).up)?.tag.values : undefined;
+  return Boolean(tags?.every((tag) => tag.kind === "unknown" || (tag.kind === "native" && !tag.render)));
 }
 
 /** A handler in an object that only a library takes, such as a menu's item or a hook's option. */
@@ -205,7 +177,7 @@ function optionRoots(m: Evaluator, others: Root[]): Root[] {
   };
   return calls
     .map((call, at) => ({ call, handler: handlers[at]! }))
-    .filter(({ handler }) => handler.values.some(isUnclaimed))
+    .filter(({ call, handler }) => handler.values.some(isInForeignProp(m, call.site) ? isCallback : isUnclaimed))
     .map(({ call, handler }) => ({
       node: call.site,
       prop: keyOf(call.site)!,
@@ -228,6 +200,7 @@ export function findRoots(m: Evaluator): Root[] {
   const forwarded = renderings.flatMap((each) => forwardedRoots(m, each, handlers));
   m.settle();
   const options = optionRoots(m, [...roots, ...forwarded]);
+  const delegated = delegatedRoots(m, renderings, [...roots, ...forwarded]);
   m.settle();
-  return [...roots, ...forwarded, ...options];
+  return [...roots, ...forwarded, ...options, ...delegated];
 }

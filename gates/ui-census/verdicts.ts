@@ -7,7 +7,7 @@ import type { Activity, Edge, Reaction, Sink } from "./flow/model.ts";
 import { excerpt, isConditional, placeOf } from "./flow/syntax.ts";
 import { Gestures } from "./gestures.ts";
 import { spot, type Hop, type OpenCause, type Row, type Write } from "./ledger.ts";
-import type { Root } from "./roots.ts";
+import type { Root } from "./root.ts";
 import type { Screens } from "./screens.ts";
 import { linkTriggers } from "./triggers.ts";
 
@@ -127,6 +127,14 @@ export class Judge {
   directWrites(start: Activity): Write[] {
     const arrivals = search(beginning(start), (by) => by.how === "calls" && this.#relevant.has(by.to));
     return this.#gather(arrivals, this.#writesOf).filter(this.#counts);
+  }
+
+  /** Whether a root belongs in the ledger. */
+  isListed(root: Root, screens: Screens): boolean {
+    if (root.countsIf === "writes") return this.directWrites(root.activity).length > 0;
+    if (!root.countsIf) return true;
+    const { verdict } = this.verdictOf(root, screens);
+    return root.countsIf === "may write" ? verdict !== "READ_ONLY" : verdict === "MUTATION";
   }
 
   /** What a root leads to. */

@@ -21,7 +21,7 @@ import {
   type Machine,
   type Value,
 } from "./model.ts";
-import { bare, isMember, keyOf, marks, refSetBy, spelled, textOf, isHook, nameOf } from "./syntax.ts";
+import { bare, excerpt, isMember, keyOf, marks, refSetBy, spelled, textOf, isHook, nameOf } from "./syntax.ts";
 import { received } from "./variables.ts";
 
 type CallNode = t.CallExpression | t.OptionalCallExpression | t.NewExpression | t.TaggedTemplateExpression;
@@ -59,7 +59,8 @@ function isGuarded(site: t.Node): boolean {
     const { up } = marks(node);
     const isBranch = "consequent" in up && up.consequent === node;
     const test = isBranch ? up.test : up.type === "LogicalExpression" && up.operator === "&&" && up.left;
-    if (test && guards.some((guard) => textOf(test).replace(/^_\./, "").startsWith(guard))) return true;
+    const parts = test && !textOf(test).includes("||") ? textOf(test).split(/\s*&&\s*/) : [];
+    if (parts.some((part) => guards.some((guard) => part.replace(/^_\./, "").startsWith(guard)))) return true;
   }
   return false;
 }
@@ -99,13 +100,15 @@ function hasBuiltin(m: Machine, value: Value, key: string): boolean {
   return value === SOME_COLLECTION || (!AMBIGUOUS.test(key) && !(value === SOME_CODE && m.functionNames.has(key)));
 }
 
-/** The app's methods of a built-in name. What a store holds is data or an instance, unless the name is a client's too. */
+/** The app's public methods of a built-in name. What a store holds is data or an instance, unless the name is a client's too. */
 function namesakesOf(m: Machine, value: Value, key: string): t.Node[] {
   const isLost = value.kind === "unknown" && value.cause.kind === "budget" && value !== SOME_COLLECTION;
   if (!isLost && value !== STORED) return [];
   const all = m.once(namesakesOf, "all", () =>
     groupBy(
-      [...m.modules.values()].flatMap(({ namesakes }) => namesakes),
+      [...m.modules.values()]
+        .flatMap(({ namesakes }) => namesakes)
+        .filter((node) => !("accessibility" in node && node.accessibility === "private")),
       keyOf,
     ),
   );
@@ -174,12 +177,27 @@ function classAround(node: t.Node): t.Class {
   return at;
 }
 
-/** A call that a component or hook makes as it renders, for its effect alone. */
+/** Whether a value is dropped, or is taken for a promise. */
+function isUnused(node: t.Node): boolean {
+  const { up } = marks(node);
+  if (up.type === "LogicalExpression") return up.right === node && isUnused(up);
+  if (up.type === "VariableDeclarator") return Boolean(marks(up.id).variable?.reads.some(isPromised));
+  return (
+    up.type === "ExpressionStatement" || (up.type === "UnaryExpression" && up.operator === "void") || isPromised(node)
+  );
+}
+
+function isPromised(node: t.Node): boolean {
+  const { up } = marks(node);
+  if (isMember(up)) return /^(?:then|catch|finally)$/.test(keyOf(up) ?? "");
+  return up.type === "CallExpression" && up.callee !== node && /^(?:React\.)?use$/.test(excerpt(up));
+}
+
+/** A call that a component or hook makes as it renders, for its effect or for a promise. */
 function isRenderEffect(node: t.Node): boolean {
-  const { up, within } = marks(node);
-  if (up.type !== "ExpressionStatement" || isHook(node) || !within.parent || within.node.type === "ClassMethod")
-    return false;
-  return /^(?:use)?[A-Z]/.test(nameOf(within.node) ?? "") && !within.parent.parent;
+  const { within } = marks(node);
+  if (!within.parent || within.parent.parent || within.node.type === "ClassMethod") return false;
+  return isUnused(node) && !isHook(node) && /^(?:use)?[A-Z]/.test(nameOf(within.node) ?? "");
 }
 
 /** Reading or assigning a member runs the getters and setters of that name. */

@@ -9,6 +9,7 @@ export type CauseKind =
   | "dynamic-call"
   | "dynamic-method"
   | "dom"
+  | "timer"
   | "budget";
 
 /** An open edge. One with no `site` is placed where it is met. */

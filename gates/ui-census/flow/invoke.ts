@@ -3,7 +3,7 @@ import { isOverBudget } from "./budget.ts";
 import { allArgs, forward, functions, itemsIn, perhaps, reachable, react, run, write } from "./kit.ts";
 import { made, resultOf, store } from "./members.ts";
 import { ABSENT, Cell, cellOf, DATA, Frame, type Call, type Machine, type Made, type Value } from "./model.ts";
-import { excerpt, isHook, isServerCode, marks, nameOf, textOf, type Body } from "./syntax.ts";
+import { excerpt, isHook, isServerCode, marks, nameOf, outermost, textOf, type Body } from "./syntax.ts";
 
 const MAX_DEPTH = 8;
 const MAX_HOPS = 12;
@@ -31,10 +31,20 @@ function keepsState({ sites }: Body): boolean {
   return sites.some((site) => site.type === "CallExpression" && /\buse(?:State|Reducer)$/.test(excerpt(site)));
 }
 
+const namesMethod = ({ node }: Body): boolean => /\bmethod\b/.test(textOf(node).slice(0, 4000));
+
+/** Whether a function may decide a request's method: it names one, or spreads its options inside a client that does. */
+function wrapsRequests(body: Body): boolean {
+  if (namesMethod(body)) return true;
+  const outer = outermost(body);
+  if (outer === body || /^(?:use)?[A-Z]/.test(nameOf(outer.node) ?? "")) return false;
+  return /\.\.\.\w/.test(textOf(body.node)) && /\bmethod\b/.test(textOf(outer.node));
+}
+
 /** A frame for this call alone while the budget lasts, and then one that the site's calls share. */
 function frameFor(callee: Made, body: Body, call: Call): Frame {
   const { m, site, frame } = call;
-  const isWrapper = m.once(body, "wraps", () => /\bmethod\b/.test(textOf(body.node).slice(0, 4000)));
+  const isWrapper = m.once(body, "wraps", () => wrapsRequests(body));
   if (isOverBudget() && !isWrapper) return m.general(body);
   if ((body.node as t.Function).params.length === 0 && !m.once(body, keepsState, () => keepsState(body))) {
     if (callee.frame.depth === 0) return m.general(body);

@@ -69,11 +69,13 @@ export function forward(call: Call, callee: Cell): Cell {
 
 /** Only the functions among some values. An unknown value that is merely passed along is not taken for one. */
 export function functions(cell: Cell): Cell {
-  return cell.map((value) =>
-    value.kind === "function" || value === SOME_CODE || (value.kind === "native" && value.call && !PASSIVE.has(value))
-      ? value
-      : undefined,
-  );
+  return cell.map((value) => (isCallback(value) ? value : undefined));
+}
+
+/** Whether a value is one of those functions. */
+export function isCallback(value: Value): boolean {
+  if (value.kind === "native") return Boolean(value.call) && !PASSIVE.has(value);
+  return value.kind === "function" || value === SOME_CODE;
 }
 
 const PASSIVE = new WeakSet<Value>();

@@ -239,13 +239,16 @@ function lostIf(stored: Cell): Cell {
   return new Cell((cell) => stored.each(() => cell.add(LOST_STORE)));
 }
 
+/** Whether a value is there to be filled, unlike a place of a tuple or the default of a parameter. */
+function isTable(value: Value, key: string | undefined): boolean {
+  if (value.kind === "array") return !(value.node as t.ArrayExpression).elements[Number(key)];
+  if (value.kind !== "object") return value.kind === "bag";
+  return propertiesOf(value.node).length === 0 && marks(value.node).up.type !== "AssignmentPattern";
+}
+
 /** What was assigned through a value that the budget dropped may have landed in any object, so that member is open. */
 function lostStores(m: Machine, value: Value, key: string | undefined): Cell {
-  const isTable =
-    value.kind === "array" ||
-    value.kind === "bag" ||
-    (value.kind === "object" && propertiesOf(value.node).length === 0);
-  const name = isTable ? EVERY_KEY : (key ?? EVERY_KEY);
+  const name = isTable(value, key) ? EVERY_KEY : (key ?? EVERY_KEY);
   const code = m.once(lostStores, name, () => {
     const stored = cellOf(
       m.heap(LOST_STORE, name),

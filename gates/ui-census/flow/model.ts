@@ -350,8 +350,8 @@ export interface Reaction {
   activity: Activity;
   site: Node;
   frame: Frame;
-  /** What reruns it. With `render`, any state that its component reads does. */
-  on: Cell[] | "render";
+  /** What reruns it. With `render`, any state that its component reads does. With `tick`, a timer runs it. */
+  on: Cell[] | "render" | "tick";
   onMount: boolean;
 }
 

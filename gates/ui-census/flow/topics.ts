@@ -2,13 +2,22 @@ import type { Node } from "@babel/types";
 import { exactText } from "./kit.ts";
 import { allStates } from "./state.ts";
 import type { Cause } from "./causes.ts";
-import { Activity, Cell, DATA, type Call, type Machine, type Value } from "./model.ts";
+import { Activity, Cell, DATA, HOLE, type Call, type Machine, type Value } from "./model.ts";
 
-/** Named happenings, such as a store's actions or a cache's keys. A name that is not constant matches every one. */
+/** The names that begin with some text. */
+interface Pattern {
+  sent: Activity;
+  heard: Activity;
+}
+
+const startOf = (name: Value): string => (name.kind === "text" ? name.text.split(HOLE)[0]! : "");
+
+/** Named happenings, such as a store's actions or a cache's keys. A name that is not constant matches all that begin as it does. */
 export class Topics {
   readonly #all = new Activity();
   readonly #any = new Activity();
   readonly #named = new Map<string, Activity>();
+  readonly #patterns = new Map<string, Pattern>();
   readonly #site: Node;
 
   constructor(m: Machine, site: Node) {
@@ -23,7 +32,9 @@ export class Topics {
       call.m.fallbacks.push([names, DATA]);
       names.each((name) => {
         const topic = this.#of(name);
-        call.from.link(topic ?? this.#all, call.site, "sets", topic ? undefined : doubt);
+        const isExact = exactText(name) !== undefined;
+        const sent = isExact ? topic : topic && this.#patterns.get(startOf(name))!.sent;
+        call.from.link(sent ?? this.#all, call.site, "sets", isExact ? undefined : doubt);
       });
     });
   }
@@ -46,16 +57,44 @@ export class Topics {
     });
   }
 
+  #relay(from: Activity, to: Activity): void {
+    from.link(to, this.#site, "relays");
+  }
+
+  #topic(): Activity {
+    const topic = new Activity();
+    this.#relay(this.#all, topic);
+    this.#relay(topic, this.#any);
+    return topic;
+  }
+
+  #join({ sent, heard }: Pattern, topic: Activity): void {
+    this.#relay(sent, topic);
+    this.#relay(topic, heard);
+  }
+
   #of(value: Value): Activity | undefined {
     const name = exactText(value);
-    if (name === undefined) return undefined;
+    if (name === undefined) return this.#ofPattern(startOf(value));
     let topic = this.#named.get(name);
     if (!topic) {
-      this.#named.set(name, (topic = new Activity()));
-      this.#all.link(topic, this.#site, "relays");
-      topic.link(this.#any, this.#site, "relays");
+      this.#named.set(name, (topic = this.#topic()));
+      for (const [start, pattern] of this.#patterns) if (name.startsWith(start)) this.#join(pattern, topic);
     }
     return topic;
+  }
+
+  #ofPattern(start: string): Activity | undefined {
+    if (start === "" || this.#patterns.has(start)) return this.#patterns.get(start)?.heard;
+    const own = { sent: new Activity(), heard: this.#topic() };
+    this.#patterns.set(start, own);
+    for (const [name, topic] of this.#named) if (name.startsWith(start)) this.#join(own, topic);
+    for (const [other, { sent, heard }] of this.#patterns) {
+      if (!other.startsWith(start) && !start.startsWith(other)) continue;
+      this.#relay(own.sent, heard);
+      this.#relay(sent, own.heard);
+    }
+    return own.heard;
   }
 }
 

@@ -12,6 +12,7 @@ import {
   option,
   orElse,
   passive,
+  react,
   record,
   run,
   textsOf,
@@ -85,7 +86,11 @@ const GLOBALS: Members = {
   ...named("matchMedia AbortController EventTarget", computes),
   AbortSignal: record({}, computes),
   ...named("ResizeObserver IntersectionObserver MutationObserver", INERT),
-  ...named("setTimeout setInterval requestAnimationFrame requestIdleCallback queueMicrotask setImmediate", later),
+  ...named("setTimeout requestAnimationFrame requestIdleCallback queueMicrotask setImmediate", later),
+  setInterval: model((call) => {
+    later.call!(call);
+    run(react(call, "tick", false), arg(call, 0));
+  }),
   ...named("localStorage sessionStorage", storage),
   ...named("indexedDB caches cookieStore", stores),
   ...named("gtag dataLayer plausible umami _paq fbq", writes("telemetry")),

@@ -25,7 +25,11 @@ anser strip-ansi clipboard-copy downloadjs js-file-download modern-screenshot bl
 boring-avatars @dicebear/* jdenticon @mdi/* react-bootstrap-icons iconoir-react phosphor-react lucide-react-native
 @expo/vector-icons tailwindcss next-seo react-timeago react-use-clipboard use-clipboard-copy ts-key-enum
 scroll-into-view-if-needed smooth-scroll-into-view-if-needed compute-scroll-into-view tabbable sqlstring sql-formatter
-timestamp-nano toml fuzzy nativewind tinycon`;
+timestamp-nano toml fuzzy nativewind tinycon @diplodoc/transform react-time-ago react-content-loader lossless-json
+json-schema-faker @faker-js/faker react-innertext escape-string-regexp compare-versions capital-case front-matter
+fractional-indexing fractional-indexing-jittered fuzzy-search command-score style-to-object gray-matter react-moment
+moment-duration-format i18next-browser-languagedetector i18next-icu @tanstack/react-query-devtools
+@tanstack/react-router-devtools @tanstack/router-devtools @github/relative-time-element smoothscroll-polyfill`;
 
 /** Packages that send no write, but may call the functions that they are given. */
 export const INERTS = `
@@ -41,7 +45,7 @@ react-intersection-observer react-infinite-scroll-component react-transition-gro
 swiper tippy.js @tippyjs/* react-tooltip sweetalert2 chart.js react-chartjs-2 papaparse jszip qrcode react-quill
 @tiptap/* react-native-actions-sheet react-native-reanimated react-native-gesture-handler
 react-native-safe-area-context @ark-ui/* flowbite-react @tremor/* @shopify/polaris @primer/react @carbon/react
-grommet rsuite evergreen-ui rc-* input-otp react-otp-input downshift react-popper @popperjs/* react-tabs
+grommet evergreen-ui rc-* input-otp react-otp-input downshift react-popper @popperjs/* react-tabs
 react-paginate react-slick react-responsive react-use-measure react-draggable react-rnd re-resizable
 react-grid-layout react-sortablejs sortablejs react-easy-crop react-image-crop react-cropper react-zoom-pan-pinch
 react-medium-image-zoom yet-another-react-lightbox photoswipe react-photoswipe-gallery react-player rrweb-player
@@ -68,4 +72,13 @@ react-dnd-touch-backend @mantine/notifications @mantine/modals @mantine/dates
 tss-react lightweight-charts uplot highcharts highcharts-react-official plotly.js react-plotly.js d3-time d3-color
 d3-interpolate d3-hierarchy d3-force d3-zoom dagre konva react-konva @shopify/flash-list @rn-primitives/*
 @gorhom/bottom-sheet sonner-native react-native-svg react-native-paper p-limit p-queue p-retry p-map async-mutex
-react-image-file-resizer typescript-parsec`;
+react-image-file-resizer typescript-parsec @juggle/resize-observer @react-hook/resize-observer @gravity-ui/uikit @gravity-ui/markdown-editor
+@szhsin/react-menu @hookform/error-message @mantine/dropzone @mantine/carousel @mantine/nprogress @mantine/code-highlight
+@mantine/tiptap react-ace ace-builds @monaco-editor/react react-monaco-editor @uiw/react-codemirror @uiw/react-md-editor
+react-simplemde-editor react-quill-new react-debounce-input react-infinite-scroller react-frame-component
+react-querybuilder @react-querybuilder/* @fullcalendar/* react-router-bootstrap react-router-hash-link next13-progressbar
+next-nprogress-bar @tanem/react-nprogress react-leaflet-cluster react-youtube react-share next-share interweave
+react-remark react-merge-refs react-dom-confetti react-activity-calendar bootstrap react-data-table-component
+react-loader-spinner react-responsive-carousel react-multi-carousel react-confirm-alert sweetalert react-daisyui
+@material-tailwind/react @coreui/react @patternfly/react-core @cloudscape-design/components react-csv
+react-phone-input-2 react-star-ratings react-tiny-popover reactjs-popup react-click-away-listener react-awesome-reveal`;

@@ -204,6 +204,11 @@ export const HTTP: Library[] = [
     packages: "cross-fetch node-fetch isomorphic-fetch isomorphic-unfetch unfetch ofetch",
     exports: named("default fetch ofetch $fetch", FETCH),
   },
+  {
+    packages: "@microsoft/fetch-event-source",
+    exports: { fetchEventSource: model((call) => (FETCH.call!(call), void runCallbacks(call, DATA))) },
+    other: VALUE,
+  },
   { packages: "superagent", exports: { default: superagent } },
   { packages: "superagent-promise axios-retry", exports: { default: model((call) => arg(call, 0)) } },
   { packages: "openapi-fetch", exports: { default: openapi } },

@@ -16,6 +16,7 @@ import { WIDGETS } from "./widgets.ts";
 import { XSTATE } from "./xstate.ts";
 import { RPC } from "./rpc.ts";
 import { STORES } from "./stores.ts";
+import { UPLOADS } from "./uploads.ts";
 import { UTILITIES } from "./utilities.ts";
 import { VOCABULARY } from "./vocabulary.ts";
 
@@ -34,6 +35,7 @@ export const LIBRARIES: Library[] = [
   XSTATE,
   ...SCHEMAS,
   ...SERVICES,
+  ...UPLOADS,
   ...WIDGETS,
   ...FORMS,
   ...ROUTERS,
@@ -41,10 +43,14 @@ export const LIBRARIES: Library[] = [
   ...UTILITIES,
   { packages: VALUES, other: value },
   { packages: INERTS, other: inert },
-  { packages: "js-cookie store2 idb idb-keyval localforage @react-native-async-storage/*", other: storage },
   {
     packages:
-      "@sentry/* posthog-js mixpanel-browser @amplitude/* @segment/* react-ga react-ga4 @vercel/analytics @datadog/* next-axiom",
+      "js-cookie cookies-next nookies universal-cookie tiny-cookie secure-ls store2 idb idb-keyval localforage @react-native-async-storage/*",
+    other: storage,
+  },
+  {
+    packages:
+      "@sentry/* posthog-js mixpanel-browser @amplitude/* @segment/* react-ga react-ga4 @vercel/analytics @datadog/* next-axiom @vercel/speed-insights @next/third-parties next-plausible logrocket @bugsnag/* react-gtm-module @hotjar/browser @microsoft/clarity @microsoft/applicationinsights-* @datapunt/matomo-tracker-react @posthog/react firebase/analytics web-vitals",
     other: telemetry,
   },
   { packages: "electron @tauri-apps/*", other: writes("bridge") },

@@ -1,7 +1,22 @@
 import { renderEach, renderForeign } from "../flow/elements.ts";
-import { chain, model, named, option, orElse, record, runCallbacks, tuple, VALUE, WRAPS } from "../flow/kit.ts";
-import { stateOf } from "../flow/state.ts";
-import { cellOf, DATA, unknown, type Call, type Native } from "../flow/model.ts";
+import {
+  arg,
+  chain,
+  model,
+  named,
+  option,
+  orElse,
+  passive,
+  record,
+  runCallbacks,
+  tuple,
+  VALUE,
+  WRAPS,
+} from "../flow/kit.ts";
+import { propertiesOf } from "../flow/members.ts";
+import { stateOf, type State } from "../flow/state.ts";
+import { keyOf, textOf } from "../flow/syntax.ts";
+import { cellOf, DATA, unknown, type Call, type Cell, type Machine, type Native, type Value } from "../flow/model.ts";
 import { request } from "./http.ts";
 import type { Library } from "./library.ts";
 import { LAZY } from "./react.ts";
@@ -19,16 +34,42 @@ const submit = model((call) =>
 export const ROUTER_FORM: Native = { ...VALUE };
 
 /** The query string is state: changing it leaves the route mounted, and reruns what reads it. */
-const searchParams: Native = model(({ m }) => {
-  const state = stateOf(m, searchParams);
-  return tuple(
-    state.value.add(DATA),
+const queryOf = (m: Machine): State => stateOf(m, queryOf);
+const search = (m: Machine): Cell => queryOf(m).value.add(DATA);
+
+const searchParams: Native = model(({ m }) =>
+  tuple(
+    search(m),
     model((call) => {
       runCallbacks(call, VALUE);
-      state.set(call);
+      queryOf(m).set(call);
     }),
-  );
+  ),
+);
+
+/** Whether a destination gives a query and spells out no path, so that it may be the same page. */
+function isSamePage(to: Value): boolean {
+  if (to.kind === "text") return /^\0?\?/.test(to.text);
+  const properties = to.kind === "object" ? propertiesOf(to.node) : [];
+  const names = properties.map(keyOf);
+  const leaves = properties.some((each) => /^(?:pathname|to): *["'`]\//.test(textOf(each)));
+  return !leaves && (names.includes("query") || names.includes("search"));
+}
+
+const navigate = passive(
+  model((call) => {
+    call.from.whenReached(() => arg(call, 0).each((to) => isSamePage(to) && queryOf(call.m).set(call)));
+    return VALUE;
+  }),
+);
+
+/** An object of a router's, whose member `key` is the query. */
+const withQuery = (key: string, other: Value): Native => ({
+  kind: "native",
+  get: (name, m) => (name === key ? search(m) : name === "push" || name === "replace" ? navigate : other),
 });
+const nextRouter = withQuery("query", VALUE);
+const location = withQuery("search", DATA);
 
 const fetcher = record({ submit, load: VALUE, Form: ROUTER_FORM });
 
@@ -39,6 +80,12 @@ function route(call: Call): void {
 
 /** The components that mount a route. */
 export const ROUTE: Native = { ...VALUE, render: route };
+
+const TANSTACK = {
+  useRouteContext: unknown("package", "a route's context"),
+  useNavigate: model(() => navigate),
+  useSearch: model(({ m }) => search(m)),
+};
 
 /** React Router and Next. Navigation is a boundary, so it is closed. */
 export const ROUTERS: Library[] = [
@@ -53,9 +100,12 @@ export const ROUTERS: Library[] = [
       Outlet: { ...VALUE, render: (call) => void call.m.heap(ROUTE, "context").from(option(call, 0, "context")) },
       useOutletContext: model((call) => call.m.heap(ROUTE, "context")),
       ...named(
-        "useParams useLocation useLoaderData useActionData useRouteLoaderData",
+        "useParams useLoaderData useActionData useRouteLoaderData",
         model(() => DATA),
       ),
+      useLocation: model(() => location),
+      useNavigate: model(() => navigate),
+      useHistory: model(() => nextRouter),
       withRouter: WRAPS,
     },
     other: VALUE,
@@ -64,13 +114,19 @@ export const ROUTERS: Library[] = [
   { packages: "next/dynamic", exports: { default: LAZY } },
   { packages: "next/form", exports: { default: ROUTER_FORM } },
   {
+    packages: "next/navigation next/router",
+    exports: { useRouter: model(() => nextRouter), useSearchParams: model(({ m }) => search(m)) },
+    other: VALUE,
+  },
+  {
     packages:
-      "next/navigation next/router next/link next/image next/head next/script next/font next/error next/legacy next/dist/client/router history wouter expo-router @react-navigation/*",
+      "next/link next/image next/head next/script next/font next/error next/legacy next/dist/client/router history wouter expo-router @react-navigation/*",
     other: VALUE,
   },
   {
     packages: "@tanstack/react-router",
-    other: chain({ useRouteContext: unknown("package", "a route's context") }, () => {}),
+    exports: TANSTACK,
+    other: chain(TANSTACK, () => {}),
   },
   { packages: "@loadable/component", exports: { default: LAZY } },
 ];

@@ -4,6 +4,7 @@ import {
   arg,
   chain,
   exactText,
+  forward,
   functions,
   INERT,
   itemsIn,
@@ -27,6 +28,7 @@ import { topicsOf } from "../flow/topics.ts";
 import type { Library } from "./library.ts";
 import { ASYNC_HOOKS } from "./queries.ts";
 import { DEBOUNCE, EFFECT, USE_STATE } from "./react.ts";
+import { ANT_UPLOAD } from "./uploads.ts";
 
 const READER =
   /^(?:get|is|can|has)[A-Z](?!\w*Handler$)|^(?:can|options|original|state|column|columnDef|row|cell|table|headers|rows)$/;
@@ -75,6 +77,18 @@ function widget(changes: string, event?: string): Native {
 
 const listens = (event: string): Native =>
   model((call) => listen(call, cellOf(call.m.text(event)), functions(allArgs(call))));
+/** A hook that runs a function as it mounts or later, and again through the controls that it gives. */
+const timed = model((call) => {
+  const { from } = react(call, call.args.slice(1));
+  run({ ...call, from }, functions(arg(call, 0)));
+  return record(
+    named(
+      "start toggle 2",
+      model((later) => later.from.link(from, later.site)),
+    ),
+    VALUE,
+  );
+});
 const stored = model((call) => run(call, cellOf(USE_STATE), [arg(call, 1)]));
 const flag = model((call) => {
   const state = stateOf(call.m, call.site);
@@ -168,7 +182,10 @@ export const WIDGETS: Library[] = [
   { packages: "react-dropzone", exports: { useDropzone: widget("onDrop onDropAccepted", "drop"), default: INERT } },
   {
     packages: "antd",
-    exports: { Form: chain({ useForm: model(() => tuple(antForm)), useFormInstance: model(() => antForm) }) },
+    exports: {
+      Form: chain({ useForm: model(() => tuple(antForm)), useFormInstance: model(() => antForm) }),
+      Upload: ANT_UPLOAD,
+    },
     other: INERT,
   },
   { packages: "react-dnd", exports: { useDrop: dragging("drop"), useDrag: dragging("dragend") }, other: INERT },
@@ -187,16 +204,17 @@ export const WIDGETS: Library[] = [
       ...named("useLocalStorage useSessionStorage", stored),
       ...named("useToggle useBoolean useDisclosure", flag),
       ...named("useUpdateEffect useDidUpdate useIsomorphicLayoutEffect useDeepCompareEffect", EFFECT),
-      ...named(
-        "useMount useUnmount useEffectOnce useInterval useTimeout",
-        model((call) => void run(react(call, call.args.slice(1)), functions(arg(call, 0)))),
-      ),
+      ...named("useMount useUnmount useEffectOnce useTimeout useTimeoutFn", timed),
+      useInterval: model((call) => {
+        run(react(call, "tick", false), functions(arg(call, 0)));
+        return forward(call, cellOf(timed));
+      }),
       ...named("useMemoizedFn useEventCallback usePrevious", WRAPS),
       ...named(
         "useDebounceValue useDebouncedValue",
         model((call) => cellOf(tuple(arg(call, 0)), run(call, cellOf(USE_STATE), [arg(call, 0)]))),
       ),
-      ...named("useOnClickOutside useClickAway", listens("mousedown")),
+      ...named("useOnClickOutside useClickAway useClickOutside", listens("mousedown")),
       ...named(
         "useEventListener useWindowEvent",
         model((call) => listen(call, arg(call, 0), arg(call, 1))),
@@ -205,7 +223,7 @@ export const WIDGETS: Library[] = [
       useHotkeys: model((call) => listen(call, cellOf(call.m.text("keydown")), reachable(call.m, arg(call, 0), 2))),
       getHotkeyHandler: model((call) => reachable(call.m, arg(call, 0), 2)),
       ...named(
-        "useCopyToClipboard useClipboard useMediaQuery useMedia useWindowSize useViewportSize useIsClient useIsMounted useHover useScroll useWindowScroll useMeasure useElementSize",
+        "useCopyToClipboard useClipboard useMediaQuery useMedia useWindowSize useViewportSize useIsClient useIsMounted useHover useScroll useWindowScroll useMeasure useElementSize useDocumentTitle useTitle useFavicon useOs useColorScheme useReducedMotion useId useIsomorphicId useMouse useIdle useNetwork useNetworkState useResizeObserver useIntersection useInViewport useScrollIntoView useFocusTrap useScrollLock useLockBodyScroll useFullscreen useDocumentVisibility useMountedState useIsFirstRender useFirstMountState useHeadroom upperFirst lowerFirst randomId range clamp",
         VALUE,
       ),
     },

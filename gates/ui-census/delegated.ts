@@ -1,0 +1,77 @@
+import type * as t from "@babel/types";
+
+import { functions, isCallback, model, run, VALUE } from "./flow/kit.ts";
+import { made, propertiesOf } from "./flow/members.ts";
+import { cellOf, solve, type Cell, type Machine, type Rendering, type Value } from "./flow/model.ts";
+import { isEventProp, isHook, keyOf, marks } from "./flow/syntax.ts";
+import { request } from "./libraries/http.ts";
+import { UPLOADERS, type Uploader } from "./libraries/uploads.ts";
+import { rootAt, type Root } from "./root.ts";
+
+const isForeign = ({ kind }: Value): boolean => kind === "native" || kind === "unknown";
+
+/** Whether a function may be a handler, and is no component or render prop. */
+function mayHandle(value: Value): boolean {
+  if (value.kind !== "function") return value.kind === "native" && !value.render && isCallback(value);
+  return !marks(value.node).own!.sites.some((site) => site.type === "JSXOpeningElement" || isHook(site));
+}
+
+/** The upload of a component that sends by itself. Its own handlers of that upload are charged with it. */
+function uploadRoots(
+  m: Machine,
+  rendering: Rendering,
+  { url, instead, before, events }: Uploader,
+  known: Root[],
+): Root[] {
+  const { site, frame } = rendering;
+  const props = made(m, "object", site, frame);
+  const names = [instead, url, before];
+  const cells = names.map((name) => (name ? cellOf(m.member(props, name)) : cellOf()).wake());
+  solve();
+  const [isReplaced, hasUrl, isChecked] = cells.map(({ values }) => values.some(({ kind }) => kind !== "absent"));
+  const prop = names[[isReplaced, hasUrl, isChecked].indexOf(true)];
+  const node =
+    propertiesOf(site).find((each) => keyOf(each) === prop) ?? propertiesOf(site).find((each) => !keyOf(each));
+  if (!prop || !node) return [];
+  const upload = model((call) => {
+    run(call, functions(cellOf(cells[0]!, cells[2]!)), [], VALUE);
+    if (!hasUrl || isReplaced) return;
+    if (isChecked) call.from.open({ kind: "package", detail: `an upload that ${before} may hold back` }, node);
+    else request(call, cellOf(m.text("POST")), cells[1]!);
+  });
+  const root = rootAt(m, rendering, node, prop, cellOf(upload));
+  for (const each of known)
+    if (marks(each.node).up === site && events.test(each.prop)) each.activity.link(root.activity, node);
+  return [root];
+}
+
+/** The `onChange` that a form library gives a field through a spread. */
+function fieldRoots(m: Machine, rendering: Rendering, node: t.JSXSpreadAttribute): Root[] {
+  if (propertiesOf(rendering.site).some((each) => keyOf(each) === "onChange")) return [];
+  const fields = m
+    .evaluate(node.argument, rendering.frame)
+    .values.filter((each) => each.kind === "native" && !each.call);
+  const handler: Cell | false = fields.length > 0 && functions(m.get(cellOf(...fields), "onChange"));
+  return handler ? [{ ...rootAt(m, rendering, node, "onChange", handler), countsIf: "leads to a write" }] : [];
+}
+
+/** A function that a library's component takes under any other name, such as a grid's `processRowUpdate`. */
+function callbackRoots(m: Machine, rendering: Rendering, node: t.JSXAttribute): Root[] {
+  const prop = keyOf(node)!;
+  if (!node.value || isEventProp(prop) || prop === "ref" || !rendering.tag.values.some(isForeign)) return [];
+  const handlers = m.evaluate(node.value, rendering.frame).values.filter(mayHandle);
+  return handlers.length > 0 ? [{ ...rootAt(m, rendering, node, prop, cellOf(...handlers)), countsIf: "writes" }] : [];
+}
+
+/** The inputs that a library takes for the app, where no handler is written. */
+export function delegatedRoots(m: Machine, renderings: Rendering[], known: Root[]): Root[] {
+  const taken = new Set(known.map(({ node }) => node));
+  return renderings.flatMap((rendering) => {
+    const uploader = rendering.tag.values.map((tag) => UPLOADERS.get(tag)).find(Boolean);
+    if (uploader) return uploadRoots(m, rendering, uploader, known);
+    return (rendering.site as t.JSXOpeningElement).attributes.flatMap((node) => {
+      if (taken.has(node)) return [];
+      return node.type === "JSXAttribute" ? callbackRoots(m, rendering, node) : fieldRoots(m, rendering, node);
+    });
+  });
+}
