@@ -92,11 +92,11 @@ function elementRoots(m: Machine, rendering: Rendering): Root[] {
 }
 
 function listenerRoots(m: Machine): Root[] {
-  return m.listeners.flatMap(({ call, type, handler }) => {
+  return m.listeners.flatMap(({ call, type, handler, isWidget }) => {
     // A `close` or `cancel` that is listened for is a socket's or an animation's far more often than a dialog's.
     const names = type.values
       .map((value) => exactText(value) ?? "*")
-      .filter((name) => name === "*" || (HUMAN.test(name) && name !== "close"));
+      .filter((name) => (name === "*" || (HUMAN.test(name) && name !== "close")) !== Boolean(isWidget));
     const element = call.site.type === "AssignmentExpression" ? textOf(call.site.left) : excerpt(call.site);
     return [...new Set(names)].map((prop) => ({
       node: call.site,
@@ -104,6 +104,7 @@ function listenerRoots(m: Machine): Root[] {
       element,
       handler,
       activity: start(call, handler, cellOf(DATA)),
+      countsIf: isWidget ? ("may write" as const) : undefined,
     }));
   });
 }

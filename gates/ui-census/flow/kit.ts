@@ -237,10 +237,20 @@ function keepers(made: Call): Cell {
   return cellOf(wrapped, options).map(() => self);
 }
 
+/** Whether a call adds or removes a listener, which runs none. What a widget announces may be a person's doing. */
+function subscribes(call: Call): boolean {
+  const callee = call.hops === 0 && "callee" in call.site ? call.site.callee : undefined;
+  const key = callee && isMember(callee) ? keyOf(callee) : undefined;
+  if (key === "on" && call.frame.depth === 0)
+    call.m.listeners.push({ call, type: arg(call, 0).wake(), handler: functions(allArgs(call)), isWidget: true });
+  return /^(?:on|off|(?:add|remove)EventListener|removeListener)$/.test(key ?? "");
+}
+
 /** Writes nothing, and calls nothing that it is given. */
 export const VALUE: Native = endless(() => {});
 /** Writes nothing, but may call the functions that it is given. */
 export const INERT: Native = endless((call) => {
+  if (subscribes(call)) return;
   runCallbacks(call, VALUE);
   if (call.hops === 0 && call.args.length > 0) call.result.from(new Cell((cell) => cell.from(keepers(call))));
 });

@@ -46,11 +46,22 @@ function widget(changes: string, event?: string): Native {
         const options = allArgs(made).map((value) => (value.kind === "object" ? value : undefined));
         const state = stateOf(m, site);
         const changed = functions(cellOf(...changes.split(" ").map((name) => m.get(options, name))));
+        const own: Members = {
+          on: model((call) => void (call.frame.depth === 0 && changed.from(functions(allArgs(call))))),
+          off: VALUE,
+          original: STORED,
+        };
         const part = (does: (call: Call) => void): Native =>
           passive({
             kind: "native",
             get: (key = "") =>
-              key === "meta" ? m.get(options, key) : key === "original" ? STORED : READER.test(key) ? reader : writer,
+              key === "meta"
+                ? m.get(options, key)
+                : Object.hasOwn(own, key)
+                  ? own[key]!
+                  : READER.test(key)
+                    ? reader
+                    : writer,
             call: (call) => (does(call), void call.result.add(reader)),
           });
         const reader: Native = part((call) => runCallbacks(call, reader));
