@@ -1,10 +1,11 @@
 import type * as t from "@babel/types";
 
-import { functions, isCallback, model, run, VALUE } from "./flow/kit.ts";
+import { functions, isCallback, model, orElse, run, VALUE } from "./flow/kit.ts";
 import { made, propertiesOf } from "./flow/members.ts";
 import { cellOf, solve, type Cell, type Machine, type Rendering, type Value } from "./flow/model.ts";
 import { isEventProp, isHook, keyOf, marks } from "./flow/syntax.ts";
-import { request } from "./libraries/http.ts";
+import { SENDERS } from "./libraries/clients.ts";
+import { request, setting } from "./libraries/http.ts";
 import { UPLOADERS, type Uploader } from "./libraries/uploads.ts";
 import { rootAt, type Root } from "./root.ts";
 
@@ -45,6 +46,25 @@ function uploadRoots(
   return [root];
 }
 
+/** A link or a form of a library's that is given a method, or that takes one from its destination. */
+function senderRoots(m: Machine, rendering: Rendering, url: string): Root[] {
+  const attributes = propertiesOf(rendering.site);
+  const node =
+    attributes.find((each) => keyOf(each) === "method") ??
+    attributes.find((each) => keyOf(each) === url || !keyOf(each));
+  if (!node) return [];
+  const props = made(m, "object", rendering.site, rendering.frame);
+  const to = cellOf(m.member(props, url));
+  const send = model((call) =>
+    request(
+      call,
+      orElse(cellOf(m.member(props, "method")), () => setting(call, to, "method")),
+      to,
+    ),
+  );
+  return [{ ...rootAt(m, rendering, node, keyOf(node) ?? url, cellOf(send)), countsIf: "may write" }];
+}
+
 /** The `onChange` that a form library gives a field through a spread. */
 function fieldRoots(m: Machine, rendering: Rendering, node: t.JSXSpreadAttribute): Root[] {
   if (propertiesOf(rendering.site).some((each) => keyOf(each) === "onChange")) return [];
@@ -69,6 +89,8 @@ export function delegatedRoots(m: Machine, renderings: Rendering[], known: Root[
   return renderings.flatMap((rendering) => {
     const uploader = rendering.tag.values.map((tag) => UPLOADERS.get(tag)).find(Boolean);
     if (uploader) return uploadRoots(m, rendering, uploader, known);
+    const url = rendering.tag.values.map((tag) => SENDERS.get(tag)).find(Boolean);
+    if (url) return senderRoots(m, rendering, url);
     return (rendering.site as t.JSXOpeningElement).attributes.flatMap((node) => {
       if (taken.has(node)) return [];
       return node.type === "JSXAttribute" ? callbackRoots(m, rendering, node) : fieldRoots(m, rendering, node);

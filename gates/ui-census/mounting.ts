@@ -3,7 +3,7 @@ import { callAt } from "./flow/calls.ts";
 import type { Evaluator } from "./flow/machine.ts";
 import { made } from "./flow/members.ts";
 import { Cell, cellOf, Frame, type Value } from "./flow/model.ts";
-import { keyOf, marks, textOf, type Body } from "./flow/syntax.ts";
+import { isHook, keyOf, marks, textOf, type Body } from "./flow/syntax.ts";
 import { ROUTE } from "./libraries/routers.ts";
 
 const MAX_WRAPPERS = 4;
@@ -104,6 +104,7 @@ class Mounting {
     this.#frame = via instanceof Frame ? via : m.general(within);
     // The list in `rows.map(render)` decides how often its callback runs.
     if ("callee" in site && "object" in site.callee) this.#test(site.callee.object);
+    if (site.type === "CallExpression" && !isHook(site)) this.#setBy(site);
     for (let node = site; node !== within.node; node = marks(node).up) {
       const { up } = marks(node);
       if (up.type === "JSXElement" && !this.#enter(up.openingElement, node !== site)) return;
@@ -151,9 +152,13 @@ class Mounting {
   #keep(up: Node, node: Node): void {
     if (up.type === "JSXAttribute") this.#enterProp(up);
     if (up.type === "VariableDeclarator") for (const read of marks(up.id).variable?.reads ?? []) this.#with(read);
-    if (up.type !== "CallExpression" || up.callee === node) return;
+    if (up.type === "CallExpression" && up.callee !== node) this.#setBy(up);
+  }
+
+  /** What a call shows mounts with the state that it sets. */
+  #setBy(call: Node): void {
     for (const { to, site, how } of this.#frame.edges)
-      if (how === "sets" && site === up) this.deciders.push(Object.assign(new Cell(), { state: to }));
+      if (how === "sets" && site === call) this.deciders.push(Object.assign(new Cell(), { state: to }));
   }
 
   /** An element that is a prop mounts where the component reads that prop. */

@@ -16,6 +16,7 @@ import {
   type Value,
 } from "./flow/model.ts";
 import { bare, excerpt, isEventProp, keyOf, marks, textOf } from "./flow/syntax.ts";
+import { SENDERS } from "./libraries/clients.ts";
 import { request } from "./libraries/http.ts";
 import { ROUTER_FORM } from "./libraries/routers.ts";
 import { UPLOADERS } from "./libraries/uploads.ts";
@@ -36,7 +37,9 @@ function formAction(m: Machine, { site, frame }: Rendering, prop: string): Cell 
 function isForm({ site, tag }: Rendering): boolean {
   const posts = (): boolean => propertiesOf(site).some((each) => /^method=["']post["']$/i.test(textOf(each)));
   return tag.values.some((value) =>
-    value.kind === "native" ? value === ROUTER_FORM || (!UPLOADERS.has(value) && posts()) : exactText(value) === "form",
+    value.kind === "native"
+      ? value === ROUTER_FORM || (!UPLOADERS.has(value) && !SENDERS.has(value) && posts())
+      : exactText(value) === "form",
   );
 }
 

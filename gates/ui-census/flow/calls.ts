@@ -149,7 +149,11 @@ function callMethod(call: Call, receiver: Cell, key: string): void {
       // A query builder has a `filter` too, and what it gives must stay open.
       if (isOutside(value)) call.result.add(value);
       if (!hasBuiltin(m, value, key))
-        cellOf(m.member(value, key)).each((method) => (method.kind === "data" ? apply() : m.invoke(method, call)));
+        cellOf(m.member(value, key)).each((method) =>
+          method.kind === "data" || (method.kind === "unknown" && READS.test(key) && !m.functionNames.has(key))
+            ? apply()
+            : m.invoke(method, call),
+        );
     }),
   );
   if (AMBIGUOUS.test(key) || m.functionNames.has(key)) return dispatch();

@@ -1,5 +1,6 @@
 import type { MemberExpression, Node } from "@babel/types";
 import { addTo } from "../../../src/groups.ts";
+import { hasGeneratedHeader } from "../../../src/source/origin.ts";
 import { reachable } from "./kit.ts";
 import { callAt, changeField, performAccess, performCall, performClass, performStore } from "./calls.ts";
 import { performElement, render } from "./elements.ts";
@@ -112,13 +113,17 @@ export class Evaluator implements Machine {
         (a, b) => a.frame.body.node.start! - b.frame.body.node.start!,
       )) {
         if (frame.calls.length > 0) continue;
-        cell.add(
-          unknown(
-            "parameter",
-            `nothing is seen to call ${nameOf(frame.body.node) ?? `the function of ${excerpt(node)}`}`,
-            node,
-          ),
-        );
+        // A generated client has a function for every endpoint, and one that the app does not call is never run.
+        const { module } = frame.body;
+        if (this.once(module, hasGeneratedHeader, () => hasGeneratedHeader(module.text))) cell.add(ABSENT);
+        else
+          cell.add(
+            unknown(
+              "parameter",
+              `nothing is seen to call ${nameOf(frame.body.node) ?? `the function of ${excerpt(node)}`}`,
+              node,
+            ),
+          );
         solve();
       }
       for (const [cell, value] of this.fallbacks.splice(0)) if (cell.values.length === 0) cell.add(value);

@@ -243,7 +243,8 @@ function lostIf(stored: Cell): Cell {
 function isTable(value: Value, key: string | undefined): boolean {
   if (value.kind === "array") return !(value.node as t.ArrayExpression).elements[Number(key)];
   if (value.kind !== "object") return value.kind === "bag";
-  return propertiesOf(value.node).length === 0 && marks(value.node).up.type !== "AssignmentPattern";
+  if (value.node.type !== "ObjectExpression") return false;
+  return value.node.properties.length === 0 && marks(value.node).up.type !== "AssignmentPattern";
 }
 
 /** What was assigned through a value that the budget dropped may have landed in any object, so that member is open. */

@@ -80,7 +80,7 @@ const GLOBALS: Members = {
     passive(model(() => DATA, {}, computes)),
   ),
   ...named(
-    "console Math Intl Error TypeError RangeError DOMException URL URLSearchParams Headers Response FormData Blob File FileReader Image Audio AudioContext OffscreenCanvas Path2D DOMParser XMLSerializer DOMRect DOMMatrix TextEncoder TextDecoder ArrayBuffer DataView Uint8Array Uint8ClampedArray Uint16Array Uint32Array Int32Array Float32Array Float64Array ClipboardItem DataTransfer CSS Node Element HTMLElement Buffer Notification NodeFilter Range FontFace ImageData SyntaxError Int8Array Int16Array speechSynthesis SpeechSynthesisUtterance MediaMetadata crypto performance location history process alert confirm prompt print open close focus scroll scrollTo scrollBy getComputedStyle getSelection createImageBitmap clearTimeout clearInterval cancelAnimationFrame cancelIdleCallback removeEventListener",
+    "console Math Intl Error TypeError RangeError DOMException URL URLSearchParams Headers Response FormData Blob File FileReader Image Audio AudioContext OffscreenCanvas Path2D DOMParser XMLSerializer DOMRect DOMMatrix TextEncoder TextDecoder ArrayBuffer DataView Uint8Array Uint8ClampedArray Uint16Array Uint32Array Int32Array Float32Array Float64Array ClipboardItem DataTransfer CSS Node Element HTMLElement Buffer Notification NodeFilter Range FontFace ImageData SyntaxError Int8Array Int16Array speechSynthesis SpeechSynthesisUtterance MediaMetadata EyeDropper showOpenFilePicker showSaveFilePicker showDirectoryPicker MediaStream BigInt64Array CompressionStream DecompressionStream TextDecoderStream AggregateError URIError crypto performance location history process alert confirm prompt print open close focus scroll scrollTo scrollBy getComputedStyle getSelection createImageBitmap clearTimeout clearInterval cancelAnimationFrame cancelIdleCallback removeEventListener",
     VALUE,
   ),
   ...named("matchMedia AbortController EventTarget", computes),
@@ -103,6 +103,13 @@ const GLOBALS: Members = {
     model(() => record({ postMessage: message, terminate: computes })),
   ),
   postMessage: message,
+  ...named(
+    "top parent opener",
+    record(
+      { postMessage: message, ...named("location focus close", VALUE) },
+      unknown("global", "a member of another window"),
+    ),
+  ),
   structuredClone: same,
   MediaRecorder: model(
     () => record({ stop: model(fires("stop", "dataavailable")), ...named("start resume requestData", computes) }),
@@ -125,13 +132,14 @@ const GLOBALS: Members = {
   // The text keeps its members, so that a request can see the GraphQL document in its body.
   JSON: record({ parse: computes, stringify: model((call) => record({ query: option(call, 0, "query") })) }),
   Array: model((call) => bag(call, allArgs(call)), {
-    from: arrayFrom,
+    ...named("from fromAsync", arrayFrom),
     of: model((call) => bag(call, allArgs(call))),
     isArray: computes,
   }),
   Object: record({
     ...named("freeze seal", same),
-    ...named("keys is hasOwn getOwnPropertyNames getOwnPropertySymbols isFrozen", computes),
+    ...named("keys is hasOwn getOwnPropertyNames getOwnPropertySymbols isFrozen getPrototypeOf", computes),
+    groupBy: model((call) => (run(call, arg(call, 1), [itemsOf(call)]), bag(call, cellOf(bag(call, itemsOf(call)))))),
     prototype: VALUE,
     assign: model(merge),
     values: collects,

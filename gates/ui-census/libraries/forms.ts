@@ -12,18 +12,22 @@ import {
   run,
   tuple,
   VALUE,
+  WRAPS,
 } from "../flow/kit.ts";
 import { made, propertiesOf } from "../flow/members.ts";
+import { Providers } from "../flow/providers.ts";
 import { keyOf, marks } from "../flow/syntax.ts";
 import { stateOf, type State } from "../flow/state.ts";
 import { cellOf, DATA, type Call, type Cell, type Machine, type Native, type Value } from "../flow/model.ts";
 import type { Library } from "./library.ts";
 import { validate } from "./schemas.ts";
 
-/** Every form of one library, for the hooks that find theirs through a context. */
-function forms(m: Machine, library: string): Cell {
-  return m.heap(forms, library);
+/** The forms of one library, for the hooks that find theirs through a context. */
+function forms(m: Machine, library: string): Providers {
+  return m.once(forms, library, () => new Providers(m));
 }
+
+const formOf = (library: string): Native => model((call) => forms(call.m, library).read(call));
 
 function changes(state: State): Native {
   return model((call) => state.set(call));
@@ -69,13 +73,13 @@ const useForm = model((call) => {
   state.value.add(DATA);
   return call.m.once(state, useForm, () => {
     const form = hookForm(state, functions(option(call, 0, "resolver")));
-    forms(call.m, "hook").add(form);
+    forms(call.m, "hook").offer(form);
     return form;
   });
 });
 
 function controlled(call: Call, key: string): Cell {
-  const any = call.m.get(forms(call.m, "hook"), "control");
+  const any = call.m.get(forms(call.m, "hook").read(call), "control");
   return call.m.get(
     option(call, 0, "control").map((value) => (value.kind === "absent" ? any : value)),
     key,
@@ -112,12 +116,14 @@ function formik(call: Call): Value {
     run(event, option(call, 0, "onSubmit"), [DATA, record(helpers)]);
   });
   const form = record({ ...helpers, ...named("handleSubmit submitForm", submit) });
-  if (call.frame.depth === 0) forms(call.m, "formik").add(form);
+  if (call.frame.depth === 0) forms(call.m, "formik").offer(form);
+  if (call.site.type === "JSXOpeningElement") forms(call.m, "formik").provide(call, form);
   return form;
 }
 
-function formikField({ m }: Call): { field: Value; form: Cell } {
-  const form = forms(m, "formik");
+function formikField(call: Call): { field: Value; form: Cell } {
+  const { m } = call;
+  const form = forms(m, "formik").read(call);
   return {
     field: record({
       ...named("onChange onBlur setValue setTouched", m.get(form, "handleChange")),
@@ -154,13 +160,67 @@ const mantineForm = model((call) => {
   );
 });
 
-/** react-hook-form, Formik and Mantine's forms. */
+/** A form of TanStack's. Its options hold validators and listeners, which run as a field changes. */
+const tanstackForm = model((call) => {
+  const { m } = call;
+  const state = stateOf(m, call.site);
+  const value = state.value.add(DATA);
+  const checks = (options: Cell): Cell =>
+    reachable(m, cellOf(m.get(options, "validators"), m.get(options, "listeners")), 1);
+  const fieldChecks = m.heap(call.site, "checks").from(checks(arg(call, 0)));
+  const changing = (own: Cell): Native =>
+    model((event) => (state.set(event), void run(event, own, [], record({ formApi: self }))));
+  const change = changing(fieldChecks);
+  const submit = model((event) => {
+    change.call!(event);
+    run(
+      event,
+      functions(cellOf(option(call, 0, "onSubmit"), option(call, 0, "onSubmitInvalid"))),
+      [],
+      record({ formApi: self }),
+    );
+  });
+  const Field = component((element) => {
+    fieldChecks.from(checks(arg(element, 0)));
+    return record({ state: value, name: DATA, form: self }, changing(checks(cellOf(arg(element, 0), arg(call, 0)))));
+  });
+  const self: Native = record(
+    {
+      ...named("Field AppField", Field),
+      Subscribe: component(() => record({}, value)),
+      ...named("state store", value),
+      ...named(
+        "getFieldValue getFieldMeta",
+        model(() => value),
+      ),
+      handleSubmit: submit,
+    },
+    change,
+  );
+  return self;
+});
+
+/** A form of Final Form's, which hands itself to what it renders. */
+function finalForm(call: Call): Value {
+  const state = stateOf(call.m, call.site);
+  const change = model((event) => (state.set(event), void run(event, functions(option(call, 0, "validate")))));
+  const submit = model((event) => (change.call!(event), void run(event, option(call, 0, "onSubmit"), [DATA, form])));
+  const form: Native = record({ submit, getState: model(() => state.value) }, change);
+  forms(call.m, "final").offer(form);
+  forms(call.m, "final").provide(call, form);
+  return record({ handleSubmit: submit, form }, state.value.add(DATA));
+}
+
+const finalField = (call: Call): Value =>
+  record({ input: record(named("onChange onBlur onFocus", call.m.get(forms(call.m, "final").read(call), "change"))) });
+
+/** The form libraries. */
 export const FORMS: Library[] = [
   {
     packages: "react-hook-form",
     exports: {
       useForm,
-      useFormContext: model((call) => forms(call.m, "hook")),
+      useFormContext: formOf("hook"),
       useController: model((call) => controlled(call, "\0field")),
       ...named(
         "useWatch useFormState",
@@ -174,25 +234,40 @@ export const FORMS: Library[] = [
             run(call, cellOf(each), [controlled(beside(call, each), "\0field")]),
           ),
       },
-      FormProvider: { kind: "native", render: () => {} },
+      FormProvider: { kind: "native", render: (call) => forms(call.m, "hook").provide(call, arg(call, 0)) },
     },
   },
   { packages: "@mantine/form", exports: { useForm: mantineForm, zodResolver: VALUE } },
   {
+    packages: "@tanstack/react-form",
+    exports: {
+      useForm: tanstackForm,
+      formOptions: WRAPS,
+      useStore: model((call) => cellOf(arg(call, 0), run(call, functions(arg(call, 1)), [arg(call, 0)]))),
+    },
+  },
+  {
+    packages: "react-final-form",
+    exports: {
+      Form: component(finalForm),
+      Field: component(finalField),
+      useField: model(finalField),
+      useForm: formOf("final"),
+    },
+  },
+  {
     packages: "formik",
     exports: {
       useFormik: model(formik),
-      useFormikContext: model((call) => forms(call.m, "formik")),
+      useFormikContext: formOf("formik"),
       useField: model((call) => tuple(formikField(call).field, DATA, formikField(call).field)),
       Formik: component(formik),
+      FormikProvider: component((call) => (forms(call.m, "formik").provide(call, option(call, 0, "value")), VALUE)),
       ...named(
         "Field FastField",
         component((call) => record(formikField(call))),
       ),
-      ...named(
-        "Form ErrorMessage FieldArray FormikProvider getIn setIn yupToFormErrors prepareDataForValidation",
-        VALUE,
-      ),
+      ...named("Form ErrorMessage FieldArray getIn setIn yupToFormErrors prepareDataForValidation", VALUE),
     },
   },
 ];

@@ -29,7 +29,8 @@ timestamp-nano toml fuzzy nativewind tinycon @diplodoc/transform react-time-ago 
 json-schema-faker @faker-js/faker react-innertext escape-string-regexp compare-versions capital-case front-matter
 fractional-indexing fractional-indexing-jittered fuzzy-search command-score style-to-object gray-matter react-moment
 moment-duration-format i18next-browser-languagedetector i18next-icu @tanstack/react-query-devtools
-@tanstack/react-router-devtools @tanstack/router-devtools @github/relative-time-element smoothscroll-polyfill`;
+@tanstack/react-router-devtools @tanstack/router-devtools @github/relative-time-element smoothscroll-polyfill humps camelcase-keys
+snakecase-keys`;
 
 /** Packages that send no write, but may call the functions that they are given. */
 export const INERTS = `

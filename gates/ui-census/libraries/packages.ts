@@ -1,9 +1,11 @@
 import { writes } from "../flow/kit.ts";
+import { CLIENTS } from "./clients.ts";
 import { CODEMIRROR } from "./codemirror.ts";
 import { FORMS } from "./forms.ts";
 import { INERTS, VALUES } from "./harmless.ts";
 import { HTTP } from "./http.ts";
 import type { Library } from "./library.ts";
+import { MODALS } from "./modals.ts";
 import { QUERIES } from "./queries.ts";
 import { REACT } from "./react.ts";
 import { ROUTERS } from "./routers.ts";
@@ -28,6 +30,7 @@ export const LIBRARIES: Library[] = [
   ...HTTP,
   ...QUERIES,
   ...RPC,
+  ...CLIENTS,
   ...STORES,
   RTK_QUERY,
   ...REDUX,
@@ -37,6 +40,7 @@ export const LIBRARIES: Library[] = [
   ...SERVICES,
   ...UPLOADS,
   ...WIDGETS,
+  MODALS,
   ...FORMS,
   ...ROUTERS,
   CODEMIRROR,

@@ -18,6 +18,7 @@ import {
 } from "../flow/kit.ts";
 import { setter, stateOf } from "../flow/state.ts";
 import { ABSENT, cellOf, DATA, STORED, unknown, type Call, type Cell, type Native, type Value } from "../flow/model.ts";
+import { textOf } from "../flow/syntax.ts";
 import { topicsOf } from "../flow/topics.ts";
 import type { Library } from "./library.ts";
 
@@ -145,10 +146,9 @@ const queryClient = record(
       "fetchQuery prefetchQuery ensureQueryData fetchInfiniteQuery prefetchInfiniteQuery ensureInfiniteQueryData",
       model((call) => void fetchWith(call, call)),
     ),
-    ...named(
-      "invalidateQueries refetchQueries resetQueries removeQueries setQueryData setQueriesData clear",
-      INVALIDATE_KEY,
-    ),
+    ...named("invalidateQueries refetchQueries resetQueries removeQueries setQueryData setQueriesData", INVALIDATE_KEY),
+    // It empties the cache, and tells no query that is shown.
+    clear: VALUE,
     ...named(
       "getQueryData getQueriesData getQueryState cancelQueries isFetching isMutating",
       model(() => STORED),
@@ -223,10 +223,28 @@ function asyncHook(isEager: boolean): Native {
   });
 }
 
+/** The `useRequest` of ahooks, which runs as it mounts unless it is `manual`. */
+const useRequest = model((hook) => {
+  const { m } = hook;
+  const state = stateOf(m, hook.site);
+  const execute = model((call) => {
+    state.set(call, run(call, arg(hook, 0), call.args));
+    run(call, functions(cellOf(...["onBefore", "onFinally"].map((name) => option(hook, 1, name)))));
+    notify(call, arg(hook, 1));
+  });
+  const options = "arguments" in hook.site && hook.site.arguments[1];
+  if (!options || !/\bmanual: *true\b/.test(textOf(options)))
+    run(react(hook, [option(hook, 1, "refreshDeps"), option(hook, 1, "ready")]), cellOf(execute));
+  hook.result.pinnedBy = [state.value];
+  const controls = { ...named("run runAsync refresh refreshAsync", execute), mutate: setter(state), cancel: VALUE };
+  return record(controls, state.value.add(DATA));
+});
+
 /** `useAsync` and its like, in the packages of hooks. */
 export const ASYNC_HOOKS: Members = {
   ...named("useAsync useAsyncRetry useAsyncAbortable", asyncHook(true)),
   ...named("useAsyncCallback useAsyncFn", asyncHook(false)),
+  useRequest,
 };
 
 const SWRConfig: Native = {

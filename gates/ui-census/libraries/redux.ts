@@ -30,6 +30,7 @@ import {
   STORED,
   unknown,
   type Call,
+  type Frame,
   type Machine,
   type Native,
   type Value,
@@ -196,6 +197,19 @@ const createSlice = model((call) => {
   return record({ reducer, actions: byName((key) => cellOf(creator(typeOf(key)), opaque)) }, VALUE);
 });
 
+/** A reducer that is made of a table, whose keys are types or action creators. */
+const handleActions = model((call) => {
+  const { m } = call;
+  const typeOf = (entry: t.Node, frame: Frame): Cell | Value => {
+    if (!("key" in entry)) return DATA;
+    return keyOf(entry) === undefined ? typesOf(m, m.evaluate(entry.key, frame)) : m.text(keyOf(entry)!);
+  };
+  const types = arg(call, 0).map((table) =>
+    table.kind === "object" ? cellOf(...propertiesOf(table.node).map((each) => typeOf(each, table.frame))) : DATA,
+  );
+  return record({ "\0types": types });
+});
+
 const createSelector = model(({ m, args, ...call }) => {
   const inputs = flattened(
     m,
@@ -317,6 +331,10 @@ export const REDUX: Library[] = [
         VALUE,
       ),
     },
+  },
+  {
+    packages: "redux-actions",
+    exports: { createAction: model((call) => creator(arg(call, 0))), handleActions },
   },
   {
     packages: "redux-thunk",

@@ -46,8 +46,24 @@ const supabase = record(
   unknown("package", "a member of a Supabase client"),
 );
 
+/** A part of Better Auth's client. The members that are listed are its hooks and its GET endpoints. */
+const authPart = (reads: string): Native => ({ ...sends, ...record(named(reads, data), sends) });
+
 const betterAuth = record(
-  { ...named("useSession getSession listSessions listAccounts useActiveOrganization useListOrganizations", data) },
+  {
+    ...named(
+      "useSession getSession listSessions listAccounts accountInfo getLastUsedLoginMethod isLastUsedLoginMethod useActiveOrganization useListOrganizations useActiveMember useActiveMemberRole useListPasskeys",
+      data,
+    ),
+    organization: authPart(
+      "list listMembers listInvitations listUserInvitations listRoles listTeams listUserTeams listTeamMembers getRole getInvitation getFullOrganization getActiveMember getActiveMemberRole checkRolePermission",
+    ),
+    admin: authPart("listUsers getUser checkRolePermission"),
+    apiKey: authPart("get list"),
+    passkey: authPart("listUserPasskeys"),
+    subscription: authPart("list"),
+    multiSession: authPart("listDeviceSessions"),
+  },
   sends,
 );
 

@@ -2,7 +2,10 @@ import { once } from "../../../src/groups.ts";
 import {
   allArgs,
   arg,
+  bag,
   chain,
+  option,
+  write,
   exactText,
   forward,
   functions,
@@ -21,6 +24,8 @@ import {
   WRAPS,
   type Members,
 } from "../flow/kit.ts";
+import { renderForeign } from "../flow/elements.ts";
+import { store } from "../flow/members.ts";
 import { fires, listen } from "../flow/methods.ts";
 import { Activity, cellOf, DATA, STORED, unknown, type Call, type Native } from "../flow/model.ts";
 import { setter, stateOf } from "../flow/state.ts";
@@ -130,6 +135,47 @@ const submits = model((call) =>
 );
 const antForm = chain({ submit: submits });
 
+/** An instance of Ant Design's form, whose `submit` runs the `onFinish` of the `Form` that is given it. */
+const useAntForm = model(({ m, site }) => {
+  const finish = m.heap(site, "onFinish");
+  const submit = model((call) => {
+    call.from.whenReached(() => m.fallbacks.push([finish, submits]));
+    run(call, finish);
+  });
+  return m.once(site, useAntForm, () => tuple({ ...chain({ submit }), node: site }));
+});
+
+const AntForm: Native = {
+  ...chain({ useForm: useAntForm, useFormInstance: model(() => antForm) }),
+  render(call) {
+    renderForeign(call, VALUE);
+    store(call.m, option(call, 0, "form"), "onFinish", functions(option(call, 0, "onFinish")));
+  },
+};
+
+/** A hook that gives some state, and an object of ways to change it. */
+const collection = model((call) => {
+  const state = stateOf(call.m, call.site);
+  state.value.from(arg(call, 0)).add(DATA);
+  const change = model((sent) => {
+    const given = allArgs(sent).map((value) => (value.kind === "function" ? undefined : value));
+    const items = cellOf(given, run(sent, functions(allArgs(sent)), [call.m.get(state.value, undefined)]));
+    state.set(sent, cellOf(given, bag(sent, items)));
+  });
+  return tuple(state.value, { ...change, get: () => change });
+});
+
+const useCookies: Native = model(({ m }) => {
+  const state = stateOf(m, useCookies);
+  const change = model((call) => (write(call, "storage"), state.set(call)));
+  return tuple(state.value.add(DATA), change, change, change);
+});
+
+const useFlowState = model((call) => {
+  const pair = run(call, cellOf(USE_STATE), [arg(call, 0)]);
+  return tuple(call.m.get(pair, "0"), call.m.get(pair, "1"), call.m.get(pair, "1"));
+});
+
 const useTheme: Native = model(({ m }) => {
   const state = stateOf(m, useTheme);
   return record({ setTheme: setter(state) }, state.value.add(DATA));
@@ -194,12 +240,14 @@ export const WIDGETS: Library[] = [
   {
     packages: "antd",
     exports: {
-      Form: chain({ useForm: model(() => tuple(antForm)), useFormInstance: model(() => antForm) }),
+      Form: AntForm,
       Upload: ANT_UPLOAD,
     },
     other: INERT,
   },
   { packages: "react-dnd", exports: { useDrop: dragging("drop"), useDrag: dragging("dragend") }, other: INERT },
+  { packages: "react-cookie", exports: { useCookies, CookiesProvider: VALUE } },
+  { packages: "@xyflow/react reactflow", exports: named("useNodesState useEdgesState", useFlowState), other: INERT },
   { packages: "next-themes", exports: { useTheme }, other: VALUE },
   {
     packages: "events eventemitter3 mitt nanoevents tiny-emitter",
@@ -230,6 +278,8 @@ export const WIDGETS: Library[] = [
         "useEventListener useWindowEvent",
         model((call) => listen(call, arg(call, 0), arg(call, 1))),
       ),
+      ...named("useSetState useDebouncedState useThrottledState useInputState useSafeState useRafState", USE_STATE),
+      ...named("useList useListState useCounter", collection),
       ...ASYNC_HOOKS,
       useHotkeys: model((call) => listen(call, cellOf(call.m.text("keydown")), reachable(call.m, arg(call, 0), 2))),
       getHotkeyHandler: model((call) => reachable(call.m, arg(call, 0), 2)),

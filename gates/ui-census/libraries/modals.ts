@@ -1,0 +1,31 @@
+import { renderEach } from "../flow/elements.ts";
+import { arg, byName, model, orElse, present, record, VALUE } from "../flow/kit.ts";
+import { cellOf, type Call, type Cell, type Value } from "../flow/model.ts";
+import { stateOf } from "../flow/state.ts";
+import type { Library } from "./library.ts";
+
+/** Mounts a component with some props, to which the library adds its own. */
+function show(call: Call, modal: Cell, given: Cell): Value {
+  stateOf(call.m, call.site).set(call);
+  const props = byName((key, m) => orElse(m.get(given, key), () => VALUE));
+  renderEach(call, modal, cellOf(props));
+  call.from.whenReached(() =>
+    present(modal).each(
+      ({ kind }) =>
+        (kind === "text" || kind === "data") &&
+        call.from.open({ kind: "dynamic-call", detail: "a modal that is shown by its id" }, call.site),
+    ),
+  );
+  return VALUE;
+}
+
+const exports = {
+  create: model((call) => arg(call, 0)),
+  show: model((call) => show(call, arg(call, 0), arg(call, 1))),
+  useModal: model((hook) =>
+    record({ show: model((call) => show(call, arg(hook, 0), cellOf(arg(hook, 1), arg(call, 0)))) }, VALUE),
+  ),
+};
+
+/** Packages that show a component when a function is called. */
+export const MODALS: Library = { packages: "@ebay/nice-modal-react ez-modal-react", exports, other: VALUE };
