@@ -143,7 +143,7 @@ export function analyse(snapshot: Snapshot, { sources, judged, json }: Inputs, c
   const exhausted = isExhausted();
   if (exhausted)
     for (const { activity, node } of found)
-      activity.open({ kind: "budget", detail: 'the app is too large to follow; narrow "include"' }, node);
+      activity.open({ kind: "budget", detail: "the app is too large to follow; run it with --root on one app" }, node);
   const screens = new Screens(m);
   const roots = found.filter((root) => own.has(placeOf(root.node).file) && judge.isListed(root, screens));
   const production = [...all.values()].filter(({ path }) => own.has(path));

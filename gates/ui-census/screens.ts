@@ -3,9 +3,9 @@ import { addTo, memoize } from "../../src/groups.ts";
 import { cellOf, solve, type Machine } from "./flow/model.ts";
 import { keyOf, marks, outermost, type Body } from "./flow/syntax.ts";
 import { namespaceOf } from "./flow/variables.ts";
-import { ROUTE } from "./libraries/routers.ts";
+import { fileRoutes, ROUTE } from "./libraries/routers.ts";
 
-/** A route's element or object, or the program of a page of Next's. */
+/** A route's element or object, the path of a file route of TanStack's, or the program of a page of Next's. */
 type Screen = t.Node;
 
 const PAGE = /(?:^|\/)(?:pages\/(?!_app\.|_document\.|api\/).+|app\/(?:[^@]*\/)?page\.\w+)$/;
@@ -23,8 +23,13 @@ function tableOf(route: Screen): t.Node {
   return table;
 }
 
+const isBelow = (path: string, layout: string): boolean => path === layout || path.startsWith(`${layout}/`);
+
 /** Whether two screens are never shown together. */
 function excludes(one: Screen, other: Screen): boolean {
+  if (one.type === "StringLiteral" && other.type === "StringLiteral")
+    return !isBelow(one.value, other.value) && !isBelow(other.value, one.value);
+  if (one.type === "StringLiteral" || other.type === "StringLiteral") return false;
   if (one.type === "Program" || other.type === "Program") return one.type === other.type && one !== other;
   return tableOf(one) === tableOf(other) && !contains(one, other) && !contains(other, one);
 }
@@ -32,7 +37,7 @@ function excludes(one: Screen, other: Screen): boolean {
 /** Tells which routes show a piece of code, so that an input is not charged with the effects of another page. */
 export class Screens {
   readonly #m: Machine;
-  /** The pages of Next that each function is the component of. */
+  /** The pages that each function is the component of. */
   readonly #pages = new Map<t.Node, Screen[]>();
   readonly #ofBody = memoize((body: Body) => this.#climb(body));
   readonly #of = memoize((site: t.Node): Screen[] | undefined => {
@@ -42,6 +47,9 @@ export class Screens {
 
   constructor(m: Machine) {
     this.#m = m;
+    for (const { path, component } of fileRoutes(m))
+      component.each((page) => page.kind === "function" && addTo(this.#pages, page.node, path));
+    solve();
     const modules = [...m.modules.values()];
     if (!modules.some(({ specifiers }) => [...specifiers].some((each) => each.startsWith("next/")))) return;
     for (const module of modules.filter(({ path }) => PAGE.test(path)))

@@ -12,7 +12,7 @@ export function checkMemory(): void {
   if (used < SHARE * Math.max(limit - YOUNG, limit / 3)) return;
   throw new PawlError(
     "measurement",
-    `the analysis ran out of memory at ${Math.round(used / MIB)} MiB; narrow "include", or raise --max-old-space-size in NODE_OPTIONS`,
+    `the analysis ran out of memory at ${Math.round(used / MIB)} MiB; run it with --root on one app, or raise --max-old-space-size in NODE_OPTIONS`,
   );
 }
 

@@ -16,7 +16,7 @@ import {
 } from "../flow/kit.ts";
 import { made, propertiesOf } from "../flow/members.ts";
 import { Providers } from "../flow/providers.ts";
-import { keyOf, marks } from "../flow/syntax.ts";
+import { keyOf, marks, textOf } from "../flow/syntax.ts";
 import { stateOf, type State } from "../flow/state.ts";
 import { cellOf, DATA, type Call, type Cell, type Machine, type Native, type Value } from "../flow/model.ts";
 import type { Library } from "./library.ts";
@@ -71,6 +71,8 @@ function hookForm(state: State, resolver: Cell): Value {
 const useForm = model((call) => {
   const state = stateOf(call.m, call.site);
   state.value.add(DATA);
+  // Its defaults are read once. Only `values` is followed, and options that are not written here may have it.
+  if (!/\bvalues\b|\.\.\.|\(\s*\w+\s*\)$/.test(textOf(call.site))) call.result.pinnedBy = [state.value];
   return call.m.once(state, useForm, () => {
     const form = hookForm(state, functions(option(call, 0, "resolver")));
     forms(call.m, "hook").offer(form);

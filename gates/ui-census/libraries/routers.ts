@@ -1,3 +1,4 @@
+import type { Node } from "@babel/types";
 import { renderEach, renderForeign } from "../flow/elements.ts";
 import {
   arg,
@@ -81,11 +82,27 @@ function route(call: Call): void {
 /** The components that mount a route. */
 export const ROUTE: Native = { ...VALUE, render: route };
 
+/** The file routes of TanStack's router, each with the literal that is its path. */
+export function fileRoutes(m: Machine): { path: Node; component: Cell }[] {
+  return m.once(fileRoutes, "all", () => []);
+}
+
+const createFileRoute = model(({ m, site }) => {
+  const path = "arguments" in site ? site.arguments[0] : undefined;
+  return model((call): Value => {
+    if (path?.type === "StringLiteral") fileRoutes(m).push({ path, component: option(call, 0, "component") });
+    return tanstack;
+  });
+});
+
 const TANSTACK = {
+  ...named("createFileRoute createLazyFileRoute", createFileRoute),
   useRouteContext: unknown("package", "a route's context"),
   useNavigate: model(() => navigate),
   useSearch: model(({ m }) => search(m)),
 };
+
+const tanstack: Native = chain(TANSTACK, () => {});
 
 /** React Router and Next. Navigation is a boundary, so it is closed. */
 export const ROUTERS: Library[] = [
@@ -126,7 +143,7 @@ export const ROUTERS: Library[] = [
   {
     packages: "@tanstack/react-router",
     exports: TANSTACK,
-    other: chain(TANSTACK, () => {}),
+    other: tanstack,
   },
   { packages: "@loadable/component", exports: { default: LAZY } },
 ];

@@ -46,7 +46,7 @@ const supabase = record(
   unknown("package", "a member of a Supabase client"),
 );
 
-/** A part of Better Auth's client. The members that are listed are its hooks and its GET endpoints. */
+/** A part of Better Auth's client. The members that are listed are its hooks, its GET endpoints and its checks. */
 const authPart = (reads: string): Native => ({ ...sends, ...record(named(reads, data), sends) });
 
 const betterAuth = record(
@@ -56,9 +56,9 @@ const betterAuth = record(
       data,
     ),
     organization: authPart(
-      "list listMembers listInvitations listUserInvitations listRoles listTeams listUserTeams listTeamMembers getRole getInvitation getFullOrganization getActiveMember getActiveMemberRole checkRolePermission",
+      "list listMembers listInvitations listUserInvitations listRoles listTeams listUserTeams listTeamMembers getRole getInvitation getFullOrganization getActiveMember getActiveMemberRole checkRolePermission hasPermission checkSlug",
     ),
-    admin: authPart("listUsers getUser checkRolePermission"),
+    admin: authPart("listUsers getUser checkRolePermission hasPermission"),
     apiKey: authPart("get list"),
     passkey: authPart("listUserPasskeys"),
     subscription: authPart("list"),
