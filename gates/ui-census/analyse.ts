@@ -17,6 +17,7 @@ import { LINE_END, placeOf, textOf, type Module } from "./flow/syntax.ts";
 import { ownerOf, readDeclarations, registryIds } from "./identity.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Ledger, Problem, Row } from "./ledger.ts";
+import { renderErrorPages } from "./libraries/routers.ts";
 import { findRoots } from "./roots.ts";
 import { Screens } from "./screens.ts";
 import { Judge } from "./verdicts.ts";
@@ -137,6 +138,7 @@ export function analyse(snapshot: Snapshot, { sources, judged, json }: Inputs, c
   const m = new Evaluator(modules, world);
   const own = new Set(judged);
   m.survey();
+  renderErrorPages(m);
   const found = findRoots(m);
   const judge = new Judge(config);
   judge.followReactions(m, found);

@@ -7,9 +7,7 @@ import { isEventProp, isHook, keyOf, marks } from "./flow/syntax.ts";
 import { SENDERS } from "./libraries/clients.ts";
 import { request, setting } from "./libraries/http.ts";
 import { UPLOADERS, type Uploader } from "./libraries/uploads.ts";
-import { rootAt, type Root } from "./root.ts";
-
-const isForeign = ({ kind }: Value): boolean => kind === "native" || kind === "unknown";
+import { isForeign, rootAt, type Root } from "./root.ts";
 
 /** Whether a function may be a handler, and is no component or render prop. */
 function mayHandle(value: Value): boolean {

@@ -339,3 +339,17 @@ test.each([
   });
   expect(repo.json("ui-census list").roots.map((root) => root.verdict)).toEqual([verdict]);
 });
+
+test("Next gives an error page its reset, and no other page", () => {
+  const page = "export default ({ reset }) => <button onClick={() => reset()} />;";
+  const { roots } = project({ "app/error.tsx": page, "app/other.tsx": page }).json("ui-census list");
+  expect(roots.map(({ verdict }) => verdict)).toEqual(["READ_ONLY", "UNRESOLVED"]);
+});
+
+test("what nothing calls is never run if it is generated, and may be otherwise", () => {
+  const client = "export const hooks = {}; export function unused(given) { hooks.after = given; }";
+  const page = 'import { hooks } from "./client"; export const Page = () => <a onClick={() => hooks.after?.()} />;';
+  const verdictWith = (header) =>
+    project({ "client.ts": header + client, "page.tsx": page }).json("ui-census list").roots[0].verdict;
+  expect([verdictWith("// @generated\n"), verdictWith("")]).toEqual(["READ_ONLY", "UNRESOLVED"]);
+});

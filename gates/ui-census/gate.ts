@@ -11,7 +11,7 @@ import { listInputs, namesTestFolder } from "./inputs.ts";
 import { ledgerOf, measure } from "./measure.ts";
 import { sabotages } from "./sabotage.ts";
 
-// A larger repository may not fit in Node's default heap, so it needs an `include`.
+// A larger repository may not fit in Node's default heap, so it needs an `include` or a root of its own.
 const MOST_SCRIPTS_FOR_INIT = 5000;
 
 /** Whether a repository has a React app that can be followed. Its text is searched first, since that costs far less than the census. */

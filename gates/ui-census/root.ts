@@ -37,6 +37,9 @@ export const isHuman = (prop: string): boolean => HUMAN.test(prop.slice(2).toLow
 /** Whether a tag is a component of the app. */
 export const isOwn = (tag: Value): boolean => tag.kind === "function" || tag.kind === "class";
 
+/** Whether a tag is a library's component that has no model of its own. */
+export const isForeign = (tag: Value): boolean => tag.kind === "unknown" || (tag.kind === "native" && !tag.render);
+
 /** Calls a handler as its element would. The app's own component is seen to call it, so those arguments are used. */
 export function start(call: Call, handler: Cell, tag: Cell, isForwarded = false, event = DATA): Activity {
   const from = new Activity();

@@ -20,7 +20,7 @@ import { SENDERS } from "./libraries/clients.ts";
 import { request } from "./libraries/http.ts";
 import { ROUTER_FORM } from "./libraries/routers.ts";
 import { UPLOADERS } from "./libraries/uploads.ts";
-import { HUMAN, isHuman, isOwn, rootAt, start, type Root } from "./root.ts";
+import { HUMAN, isForeign, isHuman, isOwn, rootAt, start, type Root } from "./root.ts";
 
 /** A form's `action` is a function to call, or a URL that its `method` is sent to. */
 function formAction(m: Machine, { site, frame }: Rendering, prop: string): Cell {
@@ -163,7 +163,7 @@ function isInForeignProp(m: Machine, property: t.Node): boolean {
   let node = property;
   while (/^(?:Object|Array|JSXExpressionContainer)/.test(node.type)) node = marks(node).up;
   const tags = node.type === "JSXAttribute" ? m.renderings.get(marks(node).up)?.tag.values : undefined;
-  return Boolean(tags?.every((tag) => tag.kind === "unknown" || (tag.kind === "native" && !tag.render)));
+  return Boolean(tags?.every(isForeign));
 }
 
 /** A handler in an object that only a library takes, such as a menu's item or a hook's option. */

@@ -1,4 +1,6 @@
 import type { Node } from "@babel/types";
+import { callAt } from "../flow/calls.ts";
+import { namespaceOf } from "../flow/variables.ts";
 import { renderEach, renderForeign } from "../flow/elements.ts";
 import {
   arg,
@@ -81,6 +83,17 @@ function route(call: Call): void {
 
 /** The components that mount a route. */
 export const ROUTE: Native = { ...VALUE, render: route };
+
+const ERROR_PAGE = /(?:^|\/)app\/(?:.*\/)?(?:global-)?error\.[jt]sx?$/;
+
+/** Renders Next's error pages, whose `reset` draws the route again. */
+export function renderErrorPages(m: Machine): void {
+  for (const module of m.modules.values()) {
+    if (!ERROR_PAGE.test(module.path)) continue;
+    const call = callAt(m, module.program, m.general(module.bodies[0]!));
+    renderEach(call, cellOf(m.member(namespaceOf(m, module), "default")), cellOf(record({ reset: VALUE })));
+  }
+}
 
 /** The file routes of TanStack's router, each with the literal that is its path. */
 export function fileRoutes(m: Machine): { path: Node; component: Cell }[] {

@@ -35,8 +35,7 @@ import { ASYNC_HOOKS } from "./queries.ts";
 import { DEBOUNCE, EFFECT, USE_STATE } from "./react.ts";
 import { ANT_UPLOAD } from "./uploads.ts";
 
-const READER =
-  /^(?:get|is|can|has)[A-Z](?!\w*Handler$)|^(?:can|options|original|state|column|columnDef|row|cell|table|headers|rows)$/;
+const READER = /^(?:get|is|can|has)[A-Z](?!\w*Handler$)|^(?:options|column|columnDef|row|cell|table|headers|rows)$/;
 
 /**
  * What makes a widget, such as an editor or a table. Calling a member of it, other than a getter, runs the options
@@ -55,6 +54,8 @@ function widget(changes: string, event?: string): Native {
           on: model((call) => void (call.frame.depth === 0 && changed.from(functions(allArgs(call))))),
           off: VALUE,
           original: STORED,
+          // An editor's document changes only through its commands and its view's `dispatch`.
+          ...named("state schema can dom nodeDOM domAtPos posAtDOM posAtCoords coordsAtPos", INERT),
         };
         const part = (does: (call: Call) => void): Native =>
           passive({
