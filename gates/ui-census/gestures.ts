@@ -3,7 +3,7 @@ import { groupBy } from "../../src/groups.ts";
 import { exactText } from "./flow/kit.ts";
 import type { Cause } from "./flow/causes.ts";
 import { Activity, type Call, type Cell, type Machine, type Value } from "./flow/model.ts";
-import { bare, excerpt, isConditional, keyOf, marks, outermost, textOf } from "./flow/syntax.ts";
+import { bare, excerpt, isConditional, isMember, keyOf, marks, outermost, textOf } from "./flow/syntax.ts";
 import type { Root } from "./root.ts";
 
 const MAX_WRAPPERS = 3;
@@ -37,6 +37,13 @@ function preventsDefault(handler: Value): boolean {
   return sites.some((site) => excerpt(site).endsWith(".preventDefault") && !isConditional(site));
 }
 
+/** Whether a handler may leave the default to happen. One that hands its event on is taken to have it prevented. */
+function letsThrough(handler: Value): boolean {
+  if (handler.kind !== "function" || preventsDefault(handler)) return false;
+  const [event] = (handler.node as t.Function).params;
+  return !event || Boolean(marks(event).variable?.reads.every((read) => isMember(marks(read).up)));
+}
+
 /** A library's component may hand its element to a ref. What is focused there is far more often an editor. */
 function mayBeElement({ kind }: Value, event: string, site: t.Node): boolean {
   if (kind === "native") return event !== "focus" && /\.current\b/.test(excerpt(site));
@@ -60,6 +67,9 @@ export class Gestures {
       const { values } = root.handler;
       const isPrevented = values.length > 0 && values.every(preventsDefault);
       if (root.prop === "onClick" && !isPrevented) this.#submit(root.activity, marks(root.node).up, root.node);
+      if (root.prop === "onSubmit" && values.length > 0 && values.every(letsThrough))
+        for (const action of this.#rootsOn(marks(root.node).up, "submit"))
+          if (action.prop !== "onSubmit") root.activity.link(action.activity, action.node);
     }
   }
 

@@ -2,7 +2,7 @@ import type * as t from "@babel/types";
 import { delegatedRoots } from "./delegated.ts";
 import { callAt, callEach } from "./flow/calls.ts";
 import type { Evaluator } from "./flow/machine.ts";
-import { exactText, functions, isCallback, react } from "./flow/kit.ts";
+import { exactText, functions, isCallback, react, VALUE } from "./flow/kit.ts";
 import { made, propertiesOf, valueOf } from "./flow/members.ts";
 import {
   Activity,
@@ -95,19 +95,20 @@ function elementRoots(m: Machine, rendering: Rendering): Root[] {
 }
 
 function listenerRoots(m: Machine): Root[] {
-  return m.listeners.flatMap(({ call, type, handler, isWidget }) => {
+  const widgets = new Set(m.listeners.flatMap(({ call, countsIf }) => (countsIf ? call.site : [])));
+  return m.listeners.flatMap(({ call, type, handler, countsIf }) => {
     // A `close` or `cancel` that is listened for is a socket's or an animation's far more often than a dialog's.
     const names = type.values
       .map((value) => exactText(value) ?? "*")
-      .filter((name) => (name === "*" || (HUMAN.test(name) && name !== "close")) !== Boolean(isWidget));
+      .filter((name) => (name === "*" || (HUMAN.test(name) && name !== "close")) !== Boolean(countsIf));
     const element = call.site.type === "AssignmentExpression" ? textOf(call.site.left) : excerpt(call.site);
     return [...new Set(names)].map((prop) => ({
       node: call.site,
       prop,
       element,
       handler,
-      activity: start(call, handler, cellOf(DATA)),
-      countsIf: isWidget ? ("may write" as const) : undefined,
+      activity: start(call, handler, cellOf(widgets.has(call.site) ? VALUE : DATA)),
+      countsIf,
     }));
   });
 }

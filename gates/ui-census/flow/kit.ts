@@ -14,7 +14,7 @@ import {
   type Reaction,
   type Value,
 } from "./model.ts";
-import { excerpt, isEventProp, isHook, isMember, keyOf, nameOf } from "./syntax.ts";
+import { excerpt, isEventProp, isHook, isMember, keyOf, nameOf, textOf } from "./syntax.ts";
 
 /** Members by name. */
 export type Members = Record<string, Cell | Value>;
@@ -168,6 +168,17 @@ function wrapperOf(value: Value): Value | undefined {
   return self;
 }
 
+/** A library shows the component that a call is handed, as a toast or a modal does. */
+function showsElement({ m, site }: Call): boolean {
+  return m.once(
+    site,
+    showsElement,
+    () => "arguments" in site && site.arguments.some((each) => /<[A-Z]/.test(textOf(each))),
+  );
+}
+
+const shownBy = ({ m, site }: Call): Activity => m.once(site, shownBy, () => new Activity());
+
 /** A value that is its own members and its own result. */
 function endless(does: (call: Call) => void): Native {
   const self: Native = passive({
@@ -175,6 +186,7 @@ function endless(does: (call: Call) => void): Native {
     get: () => self,
     call(call) {
       does(call);
+      if (call.hops === 0 && showsElement(call)) call.from.link(shownBy(call), call.site, "sets");
       call.result.add(self);
       if (call.args[0]) call.result.from(call.args[0].map(wrapperOf));
     },
@@ -242,7 +254,12 @@ function subscribes(call: Call): boolean {
   const callee = call.hops === 0 && "callee" in call.site ? call.site.callee : undefined;
   const key = callee && isMember(callee) ? keyOf(callee) : undefined;
   if (key === "on" && call.frame.depth === 0)
-    call.m.listeners.push({ call, type: arg(call, 0).wake(), handler: functions(allArgs(call)), isWidget: true });
+    call.m.listeners.push({
+      call,
+      type: arg(call, 0).wake(),
+      handler: functions(allArgs(call)),
+      countsIf: "may write",
+    });
   return /^(?:on|off|(?:add|remove)EventListener|removeListener)$/.test(key ?? "");
 }
 
@@ -251,6 +268,13 @@ export const VALUE: Native = endless(() => {});
 /** Writes nothing, but may call the functions that it is given. */
 export const INERT: Native = endless((call) => {
   if (subscribes(call)) return;
+  if (call.hops === 0 && call.frame.depth === 0 && call.args.length > 0 && isHook(call.site))
+    call.m.listeners.push({
+      call,
+      type: cellOf(call.m.text("callback")).wake(),
+      handler: callbacksOf(call),
+      countsIf: "writes",
+    });
   runCallbacks(call, VALUE);
   if (call.hops === 0 && call.args.length > 0) call.result.from(new Cell((cell) => cell.from(keepers(call))));
 });

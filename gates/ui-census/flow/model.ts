@@ -371,7 +371,8 @@ export interface Machine {
   readonly observes: boolean;
   readonly reactions: Reaction[];
   readonly renderings: Map<Node, Rendering>;
-  readonly listeners: { call: Call; type: Cell; handler: Cell; isWidget?: boolean }[];
+  /** One with `countsIf` is a widget's, whose events have names of its own. */
+  readonly listeners: { call: Call; type: Cell; handler: Cell; countsIf?: "writes" | "may write" }[];
   /** Calls of `blur`, `focus`, `click` and `requestSubmit`. */
   readonly gestures: { call: Call; event: string; target: Cell }[];
   /** Cells that must not stay empty, with what each is then taken to be. */

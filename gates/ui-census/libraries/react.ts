@@ -59,10 +59,15 @@ const useActionState = model((call) => {
 });
 
 /** An effect, with its clean-up. */
-export const EFFECT: Native = model((call) => {
-  const effect = react(call, call.args[1] ? [call.args[1]] : "render");
-  run(effect, functions(run(effect, arg(call, 0))));
-});
+export function effectOf(onMount: boolean): Native {
+  return model((call) => {
+    const effect = react(call, call.args[1] ? [call.args[1]] : "render", onMount);
+    run(effect, functions(run(effect, arg(call, 0))));
+  });
+}
+
+/** `useEffect`, and whatever takes the same arguments. */
+export const EFFECT: Native = effectOf(true);
 
 /** What the function that holds a ref assigns to it. That differs by use, as in a hook that keeps the latest callback. */
 function ownValues({ m, site, frame }: Call): Cell[] {

@@ -32,7 +32,7 @@ import { setter, stateOf } from "../flow/state.ts";
 import { topicsOf } from "../flow/topics.ts";
 import type { Library } from "./library.ts";
 import { ASYNC_HOOKS } from "./queries.ts";
-import { DEBOUNCE, EFFECT, USE_STATE } from "./react.ts";
+import { DEBOUNCE, EFFECT, effectOf, USE_STATE } from "./react.ts";
 import { ANT_UPLOAD } from "./uploads.ts";
 
 const READER = /^(?:get|is|can|has)[A-Z](?!\w*Handler$)|^(?:options|column|columnDef|row|cell|table|headers|rows)$/;
@@ -143,11 +143,24 @@ const useAntForm = model(({ m, site }) => {
     call.from.whenReached(() => m.fallbacks.push([finish, submits]));
     run(call, finish);
   });
-  return m.once(site, useAntForm, () => tuple({ ...chain({ submit }), node: site }));
+  const state = stateOf(m, site);
+  const members = {
+    submit,
+    "\0value": state.value.add(DATA),
+    ...named(
+      "setFieldsValue setFieldValue setFields resetFields",
+      model((call) => state.set(call)),
+    ),
+  };
+  return m.once(site, useAntForm, () => tuple({ ...chain(members), node: site }));
 });
 
 const AntForm: Native = {
-  ...chain({ useForm: useAntForm, useFormInstance: model(() => antForm) }),
+  ...chain({
+    useForm: useAntForm,
+    useWatch: model((call) => option(call, 1, "\0value")),
+    useFormInstance: model(() => antForm),
+  }),
   render(call) {
     renderForeign(call, VALUE);
     store(call.m, option(call, 0, "form"), "onFinish", functions(option(call, 0, "onFinish")));
@@ -263,7 +276,8 @@ export const WIDGETS: Library[] = [
       ...named("useDebounceCallback useDebouncedCallback useThrottledCallback", DEBOUNCE),
       ...named("useLocalStorage useSessionStorage", stored),
       ...named("useToggle useBoolean useDisclosure", flag),
-      ...named("useUpdateEffect useDidUpdate useIsomorphicLayoutEffect useDeepCompareEffect", EFFECT),
+      ...named("useIsomorphicLayoutEffect useDeepCompareEffect", EFFECT),
+      ...named("useUpdateEffect useDidUpdate", effectOf(false)),
       ...named("useMount useUnmount useEffectOnce useTimeout useTimeoutFn", timed),
       useInterval: model((call) => {
         run(react(call, "tick", false), functions(arg(call, 0)));
