@@ -107,7 +107,7 @@ function listenerRoots(m: Machine): Root[] {
       prop,
       element,
       handler,
-      activity: start(call, handler, cellOf(widgets.has(call.site) ? VALUE : DATA)),
+      activity: start({ ...call, args: [] }, handler, cellOf(widgets.has(call.site) ? VALUE : DATA)),
       countsIf,
     }));
   });

@@ -30,7 +30,7 @@ json-schema-faker @faker-js/faker react-innertext escape-string-regexp compare-v
 fractional-indexing fractional-indexing-jittered fuzzy-search command-score style-to-object gray-matter react-moment
 moment-duration-format i18next-browser-languagedetector i18next-icu @tanstack/react-query-devtools
 @tanstack/react-router-devtools @tanstack/router-devtools @github/relative-time-element smoothscroll-polyfill humps camelcase-keys
-snakecase-keys ipaddr.js generate-password-browser`;
+snakecase-keys ipaddr.js @csstools/* @uiw/codemirror-* generate-password-browser`;
 
 /** Packages that send no write, but may call the functions that they are given. */
 export const INERTS = `

@@ -260,16 +260,22 @@ const typed = (hook: Native): Native => ({
 const connect = model((made) =>
   model((call): Value => {
     const { m } = call;
-    const creators = arg(made, 1).map((value) => (value.kind === "object" ? value : undefined));
-    const mapped = cellOf(
+    const creators = arg(made, 1).map((value) => (isThunk(value) ? undefined : value));
+    // A module of creators has only the props that it exports.
+    const isLacking = (value: Value): boolean =>
+      value.kind === "unknown" && value.cause.detail.includes("has no export");
+    const bound = (key: string | undefined): Cell =>
+      bindCreators(m.get(creators, key).map((value) => (isLacking(value) ? undefined : value)));
+    const given = cellOf(
       run(call, arg(made, 0), [STORED]),
       run(call, functions(arg(made, 1)), [dispatch]),
       record({ dispatch }, ABSENT),
     );
-    const changes = arg(made, 0).map((given) => (given.kind === "absent" ? undefined : watch(call, cellOf(given))));
+    const mapped = cellOf(given, run(call, functions(arg(made, 2)), [], cellOf(given, byName(bound))));
+    const changes = arg(made, 0).map((each) => (each.kind === "absent" ? undefined : watch(call, cellOf(each))));
     const propsOf = (own: Cell): Value => ({
       kind: "native",
-      get: (key) => cellOf(m.get(own, key), present(m.get(mapped, key)), bindCreators(m.get(creators, key)), changes),
+      get: (key) => cellOf(m.get(own, key), present(m.get(mapped, key)), bound(key), changes),
     });
     return {
       kind: "native",

@@ -150,7 +150,7 @@ export const ROUTERS: Library[] = [
   },
   {
     packages:
-      "next/link next/image next/head next/script next/font next/error next/legacy next/dist/client/router history wouter expo-router @react-navigation/*",
+      "next/link next/image next/head next/script next/font next/error next/legacy next/dist/client/router history wouter @nanostores/router expo-router @react-navigation/*",
     other: VALUE,
   },
   {

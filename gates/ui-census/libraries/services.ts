@@ -15,7 +15,7 @@ import {
 } from "../flow/kit.ts";
 import { DATA, unknown, type Native } from "../flow/model.ts";
 import { stateOf } from "../flow/state.ts";
-import { UNPROMPTED } from "./http.ts";
+import { FETCH, UNPROMPTED } from "./http.ts";
 import type { Library } from "./library.ts";
 
 const sends = writes("request");
@@ -44,6 +44,27 @@ const supabase = record(
     ),
   },
   unknown("package", "a member of a Supabase client"),
+);
+
+const pocketbase = record(
+  {
+    collection: model(() =>
+      record(
+        {
+          ...named("getList getFullList getFirstListItem getOne listAuthMethods unsubscribe", data),
+          subscribe: UNPROMPTED,
+          authRefresh: writes("recovery"),
+        },
+        sends,
+      ),
+    ),
+    createBatch: model(() => record({ collection: VALUE, send: sends })),
+    send: FETCH,
+    authStore: record({ onChange: UNPROMPTED, ...named("save clear", writes("storage")) }, VALUE),
+    realtime: record({ subscribe: UNPROMPTED }, VALUE),
+    ...named("filter files logs health buildURL autoCancellation cancelRequest cancelAllRequests", VALUE),
+  },
+  unknown("package", "a member of a PocketBase client"),
 );
 
 /** A part of Better Auth's client. The members that are listed are its hooks, its GET endpoints and its checks. */
@@ -156,6 +177,7 @@ export const SERVICES: Library[] = [
     packages: "@auth0/* @clerk/* @azure/msal-* keycloak-js oidc-client-ts react-oidc-context aws-amplify/auth",
     exports: IDENTITY,
   },
+  { packages: "pocketbase", exports: { default: model(() => pocketbase), ClientResponseError: VALUE } },
   { packages: "firebase/app", other: VALUE },
   { packages: "@ai-sdk/react ai/react", exports: named("useChat useCompletion experimental_useObject", useChat) },
   { packages: "next-safe-action/hooks", exports: named("useAction useOptimisticAction", useAction) },

@@ -1,4 +1,5 @@
 import {
+  flattened,
   allArgs,
   arg,
   bag,
@@ -120,6 +121,16 @@ const box = model((call) => {
   });
 });
 
+/** A store that is computed from one other or from a list of them. */
+const derived = model((call) => {
+  const sources = call.m.get(flattened(call.m, arg(call, 0)), "\0value");
+  const value = cellOf(sources, run({ ...call, from: new Activity() }, arg(call, 1), [], sources));
+  const subscribe = model((added) => (run(react(added, [value]), functions(arg(added, 0)), [value]), VALUE));
+  return record({ get: model(() => value), ...named("subscribe listen", subscribe), "\0value": value });
+});
+
+const listenKeys = model((call) => run(call, option(call, 0, "listen"), [arg(call, 2)]));
+
 const JOTAI = {
   ...named("atom atomWithReset", atom),
   ...named("createStore getDefaultStore useStore", atomStore),
@@ -197,7 +208,12 @@ export const STORES: Library[] = [
   },
   {
     packages: "nanostores @nanostores/react react-ridge-state",
-    exports: { ...named("atom map newRidgeState", box), useStore: getAtom },
+    exports: {
+      ...named("atom map newRidgeState", box),
+      useStore: getAtom,
+      ...named("computed batched", derived),
+      listenKeys,
+    },
   },
   { packages: "jotai", exports: JOTAI },
   { packages: "jotai-scope", exports: { createIsolation: model(() => record(JOTAI)) } },

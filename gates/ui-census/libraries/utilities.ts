@@ -31,6 +31,14 @@ export const UTILITIES: Library[] = [
     ),
   },
   {
+    packages: "radash",
+    exports: named(
+      "debounce throttle",
+      model((call) => run(call, cellOf(DEBOUNCE), [arg(call, 1)])),
+    ),
+    other: PURE,
+  },
+  {
     packages: "lodash lodash-es lodash.* underscore ramda remeda es-toolkit immer deepmerge",
     exports: KNOWN,
     other: PURE,

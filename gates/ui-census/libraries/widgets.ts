@@ -5,6 +5,7 @@ import {
   bag,
   chain,
   option,
+  orElse,
   write,
   exactText,
   forward,
@@ -27,7 +28,17 @@ import {
 import { renderForeign } from "../flow/elements.ts";
 import { store } from "../flow/members.ts";
 import { fires, listen } from "../flow/methods.ts";
-import { Activity, cellOf, DATA, STORED, unknown, type Call, type Native } from "../flow/model.ts";
+import {
+  Activity,
+  cellOf,
+  DATA,
+  STORED,
+  unknown,
+  type Call,
+  type Cell,
+  type Native,
+  type Value,
+} from "../flow/model.ts";
 import { setter, stateOf } from "../flow/state.ts";
 import { topicsOf } from "../flow/topics.ts";
 import type { Library } from "./library.ts";
@@ -35,7 +46,8 @@ import { ASYNC_HOOKS } from "./queries.ts";
 import { DEBOUNCE, EFFECT, effectOf, USE_STATE } from "./react.ts";
 import { ANT_UPLOAD } from "./uploads.ts";
 
-const READER = /^(?:get|is|can|has)[A-Z](?!\w*Handler$)|^(?:options|column|columnDef|row|cell|table|headers|rows)$/;
+const READER =
+  /^(?:get|is|can|has)[A-Z]|^(?:options|column|columnDef|row|cell|table|headers|rows|map|flatMap|filter|find|some|every|forEach|slice|\d+)$/;
 
 /**
  * What makes a widget, such as an editor or a table. Calling a member of it, other than a getter, runs the options
@@ -57,19 +69,14 @@ function widget(changes: string, event?: string): Native {
           // An editor's document changes only through its commands and its view's `dispatch`.
           ...named("state schema can dom nodeDOM domAtPos posAtDOM posAtCoords coordsAtPos", INERT),
         };
+        const memberOf = (key = "rows"): Cell | Value => {
+          if (key === "meta") return m.get(options, key);
+          if (Object.hasOwn(own, key)) return own[key]!;
+          return /^get\w+Handler$/.test(key) ? handlerOf : READER.test(key) ? reader : writer;
+        };
+        const handlerOf = model(() => model((later) => writer.call!(later)));
         const part = (does: (call: Call) => void): Native =>
-          passive({
-            kind: "native",
-            get: (key = "") =>
-              key === "meta"
-                ? m.get(options, key)
-                : Object.hasOwn(own, key)
-                  ? own[key]!
-                  : READER.test(key)
-                    ? reader
-                    : writer,
-            call: (call) => (does(call), void call.result.add(reader)),
-          });
+          passive({ kind: "native", get: memberOf, call: (call) => (does(call), void call.result.add(reader)) });
         const reader: Native = part((call) => runCallbacks(call, reader));
         const writer: Native = part((call) => {
           runCallbacks(call, reader);
@@ -177,6 +184,16 @@ const collection = model((call) => {
     state.set(sent, cellOf(given, bag(sent, items)));
   });
   return tuple(state.value, { ...change, get: () => change });
+});
+
+/** State that a component keeps unless its props do. Setting it calls the prop that is its `trigger`. */
+const useControllableValue = model((call) => {
+  const { m } = call;
+  const prop = (setting: string, usual: string): Cell =>
+    orElse(option(call, 1, setting), () => m.text(usual)).map((name) => m.get(arg(call, 0), exactText(name)));
+  const state = stateOf(m, call.site);
+  const set = model((sent) => (state.set(sent), void run(sent, prop("trigger", "onChange"))));
+  return tuple(cellOf(state.value.add(DATA), prop("valuePropName", "value")), set);
 });
 
 const useCookies: Native = model(({ m }) => {
@@ -295,6 +312,7 @@ export const WIDGETS: Library[] = [
       ),
       ...named("useSetState useDebouncedState useThrottledState useInputState useSafeState useRafState", USE_STATE),
       ...named("useList useListState useCounter", collection),
+      useControllableValue,
       ...ASYNC_HOOKS,
       useHotkeys: model((call) => listen(call, cellOf(call.m.text("keydown")), reachable(call.m, arg(call, 0), 2))),
       getHotkeyHandler: model((call) => reachable(call.m, arg(call, 0), 2)),
