@@ -1,7 +1,7 @@
 import type * as t from "@babel/types";
 import { callAt } from "./calls.ts";
 import { construct } from "./invoke.ts";
-import { arg, functions, reachable, react, run, VALUE } from "./kit.ts";
+import { arg, functions, isComponent, itemsIn, reachable, react, run, VALUE } from "./kit.ts";
 import { made, store } from "./members.ts";
 import { Activity, cellOf, type Call, type Cell, type Frame, type Machine, type Made, type Value } from "./model.ts";
 import { isEventProp, keyOf, marks } from "./syntax.ts";
@@ -21,6 +21,7 @@ export function attach(call: Call, ref: Cell, target: Cell): void {
   });
 }
 
+const HANDED_DEPTH = 3;
 const UPDATES =
   "componentDidUpdate componentWillUpdate UNSAFE_componentWillUpdate componentWillReceiveProps UNSAFE_componentWillReceiveProps";
 
@@ -51,6 +52,16 @@ function renderClass(tag: Made, call: Call): void {
   run(react(call, [state, m.get(arg(call, 0), undefined)]), hooks(UPDATES), [arg(call, 0), state]);
 }
 
+/** The props that a library gives a component of the app. They may hold any function that the library's element holds. */
+function handedOn(call: Call): Value {
+  const { m } = call;
+  const levels = [arg(call, 0)];
+  for (let depth = 0; depth < HANDED_DEPTH; depth++) levels.push(itemsIn(m, levels[depth]!));
+  const holders = cellOf(...levels).map((value) => (value.kind === "object" ? value : undefined));
+  const self: Value = { kind: "native", get: (key) => cellOf(self, functions(m.get(holders, key))) };
+  return self;
+}
+
 /** A component from outside may call any function among its props. Its events are roots, and are judged apart. */
 export function renderForeign(call: Call, given: Value): void {
   const { m, site } = call;
@@ -61,7 +72,8 @@ export function renderForeign(call: Call, given: Value): void {
     if (name === "ref" || name === "className") continue;
     const prop = m.get(props, name);
     // A prop may be a component, whose own props come from the element that holds it.
-    run(call, name === "children" || isEventProp(name) ? functions(prop) : reachable(m, prop, 1), [], given);
+    const callbacks = name === "children" || isEventProp(name) ? functions(prop) : reachable(m, prop, 1);
+    callbacks.each((each) => run(call, cellOf(each), isComponent(each) ? [cellOf(given, handedOn(call))] : [], given));
   }
 }
 

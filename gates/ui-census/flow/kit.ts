@@ -155,10 +155,14 @@ export function named(names: string, value: Cell | Value): Members {
   return Object.fromEntries(names.split(" ").map((name) => [name, value]));
 }
 
+/** Whether a value is a component, which React itself tells by its name. */
+export function isComponent(value: Value): boolean {
+  return value.kind === "class" || (value.kind === "function" && /^[A-Z]/.test(nameOf(value.node) ?? ""));
+}
+
 /** What a library makes of a component may render it, as `styled(Button)` and `withStyles()(Button)` do. */
 function wrapperOf(value: Value): Value | undefined {
-  const isComponent = value.kind === "class" || (value.kind === "function" && /^[A-Z]/.test(nameOf(value.node) ?? ""));
-  if (!isComponent) return undefined;
+  if (!isComponent(value)) return undefined;
   const self: Native = passive({
     kind: "native",
     get: () => self,

@@ -30,7 +30,7 @@ json-schema-faker @faker-js/faker react-innertext escape-string-regexp compare-v
 fractional-indexing fractional-indexing-jittered fuzzy-search command-score style-to-object gray-matter react-moment
 moment-duration-format i18next-browser-languagedetector i18next-icu @tanstack/react-query-devtools
 @tanstack/react-router-devtools @tanstack/router-devtools @github/relative-time-element smoothscroll-polyfill humps camelcase-keys
-snakecase-keys ipaddr.js @csstools/* @uiw/codemirror-* generate-password-browser`;
+snakecase-keys ipaddr.js @peculiar/x509 @csstools/* @uiw/codemirror-* generate-password-browser`;
 
 /** Packages that send no write, but may call the functions that they are given. */
 export const INERTS = `
@@ -68,7 +68,7 @@ react-outside-click-handler react-onclickoutside react-countup @number-flow/reac
 react-json-view react-json-tree react-diff-viewer-continued prism-react-renderer react-highlight-words
 react-simple-code-editor html-react-parser markdown-to-jsx react-linkify linkify-react streamdown react-to-print
 react-avatar-editor cropperjs compressorjs react-signature-canvas react-webcam react-dnd-html5-backend
-react-dnd-touch-backend @mantine/notifications @mantine/modals @mantine/dates
+react-dnd-touch-backend @mantine/notifications @mantine/dates
 @mantine/charts @mantine/spotlight @nextui-org/theme baseui theme-ui goober @stitches/* @vanilla-extract/* react-jss
 tss-react lightweight-charts uplot highcharts highcharts-react-official plotly.js react-plotly.js d3-time d3-color
 d3-interpolate d3-hierarchy d3-force d3-zoom dagre konva react-konva @shopify/flash-list @rn-primitives/*

@@ -1,6 +1,6 @@
-import { renderEach } from "../flow/elements.ts";
-import { arg, byName, model, orElse, present, record, VALUE } from "../flow/kit.ts";
-import { cellOf, type Call, type Cell, type Value } from "../flow/model.ts";
+import { renderEach, renderForeign } from "../flow/elements.ts";
+import { arg, byName, INERT, model, orElse, present, record, VALUE } from "../flow/kit.ts";
+import { cellOf, type Call, type Cell, type Machine, type Native, type Value } from "../flow/model.ts";
 import { stateOf } from "../flow/state.ts";
 import type { Library } from "./library.ts";
 
@@ -27,5 +27,24 @@ const exports = {
   ),
 };
 
+/** Mantine's registered modals are not told apart, so each may get the `innerProps` of any. */
+const innerProps = (m: Machine): Cell => m.heap(innerProps, "all");
+const openContextModal = model((call) => {
+  if (call.frame.depth === 0) innerProps(call.m).from(call.m.get(call.args.at(-1) ?? cellOf(), "innerProps"));
+  INERT.call!(call);
+});
+const modals = record({ openContextModal }, INERT);
+const ModalsProvider: Native = {
+  kind: "native",
+  render: (call) => renderForeign(call, record({ innerProps: cellOf(VALUE, innerProps(call.m)) }, VALUE)),
+};
+
 /** Packages that show a component when a function is called. */
-export const MODALS: Library = { packages: "@ebay/nice-modal-react ez-modal-react", exports, other: VALUE };
+export const MODALS: Library[] = [
+  { packages: "@ebay/nice-modal-react ez-modal-react", exports, other: VALUE },
+  {
+    packages: "@mantine/modals",
+    exports: { modals, openContextModal, ModalsProvider, useModals: model(() => modals) },
+    other: INERT,
+  },
+];

@@ -40,7 +40,7 @@ export const LIBRARIES: Library[] = [
   ...SERVICES,
   ...UPLOADS,
   ...WIDGETS,
-  MODALS,
+  ...MODALS,
   ...FORMS,
   ...ROUTERS,
   CODEMIRROR,

@@ -202,6 +202,16 @@ const useCookies: Native = model(({ m }) => {
   return tuple(state.value.add(DATA), change, change, change);
 });
 
+const useGetState = model((call) => {
+  const pair = run(call, cellOf(USE_STATE), [arg(call, 0)]);
+  const value = call.m.get(pair, "0");
+  return tuple(
+    value,
+    call.m.get(pair, "1"),
+    model(() => value),
+  );
+});
+
 const useFlowState = model((call) => {
   const pair = run(call, cellOf(USE_STATE), [arg(call, 0)]);
   return tuple(call.m.get(pair, "0"), call.m.get(pair, "1"), call.m.get(pair, "1"));
@@ -313,6 +323,7 @@ export const WIDGETS: Library[] = [
       ...named("useSetState useDebouncedState useThrottledState useInputState useSafeState useRafState", USE_STATE),
       ...named("useList useListState useCounter", collection),
       useControllableValue,
+      useGetState,
       ...ASYNC_HOOKS,
       useHotkeys: model((call) => listen(call, cellOf(call.m.text("keydown")), reachable(call.m, arg(call, 0), 2))),
       getHotkeyHandler: model((call) => reachable(call.m, arg(call, 0), 2)),
