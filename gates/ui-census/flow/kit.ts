@@ -162,7 +162,10 @@ export function isComponent(value: Value): boolean {
 
 /** What a library makes of a component may render it, as `styled(Button)` and `withStyles()(Button)` do. */
 function wrapperOf(value: Value): Value | undefined {
-  if (!isComponent(value)) return undefined;
+  const isModelled = value.kind === "native" && Boolean(value.render);
+  // A wrapper stands for whatever wraps it in turn, so that a cycle makes no new values.
+  if (isModelled && PASSIVE.has(value)) return value;
+  if (!isModelled && !isComponent(value)) return undefined;
   const self: Native = passive({
     kind: "native",
     get: () => self,
