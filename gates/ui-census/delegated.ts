@@ -3,7 +3,7 @@ import type * as t from "@babel/types";
 import { functions, isCallback, model, orElse, run, VALUE } from "./flow/kit.ts";
 import { made, propertiesOf } from "./flow/members.ts";
 import { cellOf, solve, type Cell, type Machine, type Rendering, type Value } from "./flow/model.ts";
-import { isEventProp, isHook, keyOf, marks } from "./flow/syntax.ts";
+import { bare, isEventProp, isHook, keyOf, marks } from "./flow/syntax.ts";
 import { SENDERS } from "./libraries/clients.ts";
 import { request, setting } from "./libraries/http.ts";
 import { UPLOADERS, type Uploader } from "./libraries/uploads.ts";
@@ -76,7 +76,8 @@ function fieldRoots(m: Machine, rendering: Rendering, node: t.JSXSpreadAttribute
 /** A function that a library's component takes under any other name, such as a grid's `processRowUpdate`. */
 function callbackRoots(m: Machine, rendering: Rendering, node: t.JSXAttribute): Root[] {
   const prop = keyOf(node)!;
-  if (!node.value || isEventProp(prop) || prop === "ref" || !rendering.tag.values.some(isForeign)) return [];
+  if (!node.value || isEventProp(prop) || prop === "ref" || prop === "className") return [];
+  if (bare(node.value).type.endsWith("Literal") || !rendering.tag.values.some(isForeign)) return [];
   const handlers = m.evaluate(node.value, rendering.frame).values.filter(mayHandle);
   return handlers.length > 0 ? [{ ...rootAt(m, rendering, node, prop, cellOf(...handlers)), countsIf: "writes" }] : [];
 }

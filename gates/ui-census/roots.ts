@@ -107,7 +107,11 @@ function listenerRoots(m: Machine): Root[] {
       prop,
       element,
       handler,
-      activity: start({ ...call, args: [] }, handler, cellOf(widgets.has(call.site) ? VALUE : DATA)),
+      activity: start(
+        { ...call, args: [], hops: countsIf ? 1 : call.hops },
+        handler,
+        cellOf(widgets.has(call.site) ? VALUE : DATA),
+      ),
       countsIf,
     }));
   });
@@ -204,8 +208,15 @@ export function findRoots(m: Evaluator): Root[] {
   const handlers = handlersOf(roots);
   const forwarded = renderings.flatMap((each) => forwardedRoots(m, each, handlers));
   m.settle();
-  const options = optionRoots(m, [...roots, ...forwarded]);
+  const options = optionRoots(m, [...roots.filter(({ countsIf }) => countsIf !== "writes"), ...forwarded]);
+  // A hook's callback that has a root of its own needs none at the hook.
+  const hooks = new Set(options.map(({ node }) => marks(marks(node).up).up));
   const delegated = delegatedRoots(m, renderings, [...roots, ...forwarded]);
   m.settle();
-  return [...roots, ...forwarded, ...options, ...delegated];
+  return [
+    ...roots.filter(({ node, countsIf }) => !countsIf || !hooks.has(node)),
+    ...forwarded,
+    ...options,
+    ...delegated,
+  ];
 }

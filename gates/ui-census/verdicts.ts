@@ -131,9 +131,9 @@ export class Judge {
 
   /** Whether a root belongs in the ledger. */
   isListed(root: Root, screens: Screens): boolean {
-    if (root.countsIf === "writes") return this.directWrites(root.activity).length > 0;
     if (!root.countsIf) return true;
-    const { verdict } = this.verdictOf(root, screens);
+    const { verdict, witness } = this.verdictOf(root, screens);
+    if (root.countsIf === "writes" && witness.some(({ how }) => how === "reruns" || how === "mounts")) return false;
     return root.countsIf === "may write" ? verdict !== "READ_ONLY" : verdict === "MUTATION";
   }
 

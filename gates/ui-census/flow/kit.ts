@@ -176,12 +176,8 @@ function wrapperOf(value: Value): Value | undefined {
 }
 
 /** A library shows the component that a call is handed, as a toast or a modal does. */
-function showsElement({ m, site }: Call): boolean {
-  return m.once(
-    site,
-    showsElement,
-    () => "arguments" in site && site.arguments.some((each) => /<[A-Z]/.test(textOf(each))),
-  );
+function showsElement({ site }: Call): boolean {
+  return "arguments" in site && site.arguments.some((each) => /<[A-Z]/.test(textOf(each)));
 }
 
 const shownBy = ({ m, site }: Call): Activity => m.once(site, shownBy, () => new Activity());
@@ -193,7 +189,8 @@ function endless(does: (call: Call) => void): Native {
     get: () => self,
     call(call) {
       does(call);
-      if (call.hops === 0 && showsElement(call)) call.from.link(shownBy(call), call.site, "sets");
+      if (call.hops === 0 && call.args.length > 0 && showsElement(call))
+        call.from.link(shownBy(call), call.site, "sets");
       call.result.add(self);
       if (call.args[0]) call.result.from(call.args[0].map(wrapperOf));
     },

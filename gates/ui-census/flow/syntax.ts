@@ -88,6 +88,9 @@ export function excerpt(node: t.Node): string {
 
 /** Whether a call is of a hook, which React itself tells by its name. */
 export function isHook(call: t.Node): boolean {
+  // Most calls are told from a hook's by their callee's name, without their text.
+  const callee = "callee" in call ? call.callee : undefined;
+  if (callee?.type === "Identifier") return /^use[A-Z]\w*$/.test(callee.name);
   return /(?:^|\.)use[A-Z]\w*$/.test(excerpt(call));
 }
 
