@@ -19,6 +19,10 @@ type Arrivals = Map<Activity, { by: Edge; from: Activity } | undefined>;
 const isCall = ({ how, doubt }: Edge): boolean => how === "calls" && !doubt;
 const isSure = ({ how, doubt }: Edge): boolean => how !== "intercepts" && !doubt;
 
+/** Most activities send nothing themselves, and need no list of writes. */
+const maySend = ({ sinks, edges }: Activity): boolean =>
+  sinks.length > 0 || edges.some(({ how }) => how === "intercepts");
+
 /** Extends a search along the edges that it accepts. */
 function search(arrivals: Arrivals, accepts: (edge: Edge) => boolean): Arrivals {
   for (const from of arrivals.keys())
@@ -113,7 +117,9 @@ export class Judge {
       this.#risky = sources.reaching((each) => writers.has(each) || this.#findOpen(each).length > 0);
       const fresh = m.reactions.filter((each) => this.#risky.has(each.activity) && !linked.has(each));
       if (fresh.length === 0) {
-        this.#relevant = sources.reaching((each) => this.#risky.has(each) || this.#writesOf(each).length > 0);
+        this.#relevant = sources.reaching(
+          (each) => this.#risky.has(each) || (maySend(each) && this.#writesOf(each).length > 0),
+        );
         return;
       }
       for (const reaction of fresh) {
@@ -170,7 +176,7 @@ export class Judge {
     !APART.has(write.class) || Boolean(this.#config.count?.some((each) => each === write.class));
 
   #writes(activity: Activity): boolean {
-    return this.#writesOf(activity).some(this.#counts);
+    return maySend(activity) && this.#writesOf(activity).some(this.#counts);
   }
 
   #gather<T>(arrivals: Arrivals, itemsOf: (activity: Activity) => T[], most = Infinity): T[] {
@@ -186,6 +192,7 @@ export class Judge {
 
   /** An activity's own open edges, and those that a client's interceptors take with every request. */
   #findOpen(activity: Activity): Cause[] {
+    if (!maySend(activity)) return openEdges(activity);
     const intercepting = activity.edges.flatMap(({ to, how }) => (how === "intercepts" ? this.#openIn(to) : []));
     return [...openEdges(activity), ...intercepting];
   }
