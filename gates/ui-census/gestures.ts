@@ -67,10 +67,17 @@ export class Gestures {
       const { values } = root.handler;
       const isPrevented = values.length > 0 && values.every(preventsDefault);
       if (root.prop === "onClick" && !isPrevented) this.#submit(root.activity, marks(root.node).up, root.node);
-      if (root.prop === "onSubmit" && values.length > 0 && values.every(letsThrough))
-        for (const action of this.#rootsOn(marks(root.node).up, "submit"))
-          if (action.prop !== "onSubmit") root.activity.link(action.activity, action.node);
+      if (root.prop === "onSubmit" && values.length > 0 && values.every(letsThrough)) this.#send(root);
     }
+  }
+
+  /** A form whose handler does not prevent it goes to its action, or else to its own page. */
+  #send({ activity, node }: Root): void {
+    const actions = this.#rootsOn(marks(node).up, "submit").filter(({ prop }) => prop !== "onSubmit");
+    for (const action of actions) activity.link(action.activity, action.node);
+    const method = node.type === "JSXAttribute" && attribute(marks(node).up, "method");
+    if (actions.length === 0 && method && !/^["'](?:get|dialog)["']$/i.test(textOf(method)))
+      activity.open({ kind: "dom", detail: "a form that may post to its own page" }, method);
   }
 
   /** Links the calls that have been met since the last time. */
